@@ -1,0 +1,32 @@
+package dev.berth.schemas.error;
+
+import java.util.function.Supplier;
+
+/** Thrown for input that cannot be accepted. An expected answer, so it carries no stack trace. */
+public final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final transient Fault fault;
+
+    public Refusal(Fault fault) {
+        super(fault.message(), null, false, false);
+        this.fault = fault;
+    }
+
+    public Refusal(ErrorCode code, String message) {
+        this(Fault.of(code, message));
+    }
+
+    public Fault fault() {
+        return fault;
+    }
+
+    /** Runs a parser, and names the field in any refusal that does not name one yet. */
+    public static <T> T inField(String field, Supplier<T> parser) {
+        try {
+            return parser.get();
+        } catch (Refusal refusal) {
+            throw refusal.fault.field() == null ? refusal.fault.withField(field).refusal() : refusal;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Resources as users read them. */
+@NullMarked
+package dev.berth.schemas.inventory;
+
+import org.jspecify.annotations.NullMarked;

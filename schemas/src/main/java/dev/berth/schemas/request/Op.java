@@ -1,0 +1,172 @@
+package dev.berth.schemas.request;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.berth.schemas.text.Names;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a request asks for. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "op")
+public sealed interface Op {
+    /** The op's name on the wire. */
+    default String name() {
+        return getClass().getAnnotation(JsonTypeName.class).value();
+    }
+
+    @JsonTypeName("add-model")
+    record AddModel(
+            @Nullable String provider,
+            @Nullable String base,
+            @Nullable String constraints,
+            @Nullable Integer maxMachines)
+            implements Op {
+        public AddModel {
+            Fields.atLeast("maxMachines", maxMachines, 0);
+        }
+    }
+
+    @JsonTypeName("destroy-model")
+    record DestroyModel() implements Op {}
+
+    @JsonTypeName("add-machines")
+    record AddMachines(
+            List<MachineParams> machines,
+            boolean atomic,
+            @Nullable Duration ttl) implements Op {
+        public AddMachines {
+            machines = Fields.list(machines);
+            if (machines.isEmpty()) {
+                throw Fields.invalid("machines", "machines needs at least one entry");
+            }
+            Limits.checkItems(
+                    "machines",
+                    machines.stream().mapToLong(MachineParams::copies).sum());
+            Fields.within("ttl", ttl, Limits.MAX_TTL);
+        }
+    }
+
+    /** Removes the listed machines, or else those that match every part of the selector. */
+    @JsonTypeName("remove-machines")
+    record RemoveMachines(
+            List<String> machines,
+            Map<String, String> labels,
+            @Nullable String request,
+            boolean force,
+            boolean keepInstance)
+            implements Op {
+        public RemoveMachines {
+            machines = Fields.list(machines);
+            labels = Fields.sorted(labels);
+            if (machines.isEmpty() == (labels.isEmpty() && request == null)) {
+                throw Fields.invalid("machines", "give either machines, or a selector: labels (not empty) or request");
+            }
+            Limits.checkItems("machines", machines.size());
+            if (request != null) {
+                Names.REQUEST.check("request", request);
+            }
+        }
+    }
+
+    @JsonTypeName("renew")
+    record Renew(String request, Duration ttl) implements Op {
+        public Renew {
+            Names.REQUEST.check("request", request);
+            Fields.within("ttl", Fields.required("ttl", ttl), Limits.MAX_TTL);
+        }
+    }
+
+    @JsonTypeName("add-units")
+    record AddUnits(
+            String application,
+            @Nullable Integer count,
+            List<String> to,
+            @Nullable String base,
+            @Nullable String constraints,
+            List<String> networks,
+            @Nullable String image,
+            @Nullable String userData,
+            @Nullable Duration ttl)
+            implements Op {
+        public AddUnits {
+            Names.APPLICATION.check("application", application);
+            Fields.atLeast("count", count, 1);
+            Limits.checkItems("count", requireNonNullElse(count, 1));
+            to = Fields.list(to);
+            networks = Fields.list(networks);
+            Fields.within("ttl", ttl, Limits.MAX_TTL);
+        }
+
+        public int copies() {
+            return requireNonNullElse(count, 1);
+        }
+    }
+
+    @JsonTypeName("remove-units")
+    record RemoveUnits(List<String> units) implements Op {
+        public RemoveUnits {
+            units = Fields.list(units);
+            if (units.isEmpty()) {
+                throw Fields.invalid("units", "units needs at least one entry");
+            }
+            Limits.checkItems("units", units.size());
+        }
+    }
+
+    @JsonTypeName("remove-application")
+    record RemoveApplication(String application) implements Op {
+        public RemoveApplication {
+            Names.APPLICATION.check("application", application);
+        }
+    }
+
+    /** Moves the unit count to {@code units} or by {@code delta}, within bounds and not twice in one cooldown. */
+    @JsonTypeName("scale")
+    record Scale(
+            String application,
+            @Nullable Integer units,
+            @Nullable Integer delta,
+            @Nullable Integer min,
+            @Nullable Integer max,
+            @Nullable Duration cooldown)
+            implements Op {
+        public Scale {
+            Names.APPLICATION.check("application", application);
+            if ((units == null) == (delta == null)) {
+                throw Fields.invalid("units", "give either units or delta");
+            }
+            Fields.atLeast("units", units, 0);
+            Fields.atLeast("min", min, 0);
+            Fields.atLeast("max", max, requireNonNullElse(min, 0));
+        }
+    }
+
+    @JsonTypeName("block")
+    record Block(BlockLevel level, @Nullable String message) implements Op {
+        public Block {
+            Fields.required("level", level);
+        }
+    }
+
+    /** Lifts the block of that level, or every block if none is given. */
+    @JsonTypeName("unblock")
+    record Unblock(@Nullable BlockLevel level, @Nullable String message) implements Op {}
+
+    @JsonTypeName("cancel")
+    record Cancel(String request) implements Op {
+        public Cancel {
+            Names.REQUEST.check("request", request);
+        }
+    }
+
+    @JsonTypeName("retry")
+    record Retry(String request) implements Op {
+        public Retry {
+            Names.REQUEST.check("request", request);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+package dev.berth.schemas.summary;
+
+public record Counts(int total, int succeeded, int failed, int pending) {}

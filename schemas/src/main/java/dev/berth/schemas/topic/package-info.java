@@ -1,0 +1,5 @@
+/** The Kafka topics and record headers. */
+@NullMarked
+package dev.berth.schemas.topic;
+
+import org.jspecify.annotations.NullMarked;
