@@ -1,0 +1,12 @@
+package dev.berth.worker;
+
+import dev.berth.worker.provider.ProviderSettings;
+import dev.berth.worker.provider.sim.SimSettings;
+import java.util.List;
+
+/** The kinds of provider. A new one is a package and a line here. */
+public final class ProviderTypes {
+    public static final List<Class<? extends ProviderSettings>> ALL = List.of(SimSettings.class);
+
+    private ProviderTypes() {}
+}

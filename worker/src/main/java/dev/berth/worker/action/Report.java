@@ -1,0 +1,13 @@
+package dev.berth.worker.action;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+
+/** One record of the outcomes topic. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "is")
+public sealed interface Report {
+    record Outcomes(ModelRef model, List<Outcome> outcomes) implements Report {}
+
+    /** These timers of the partition may be due. */
+    record Tick(List<Long> timers) implements Report {}
+}
