@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
-import dev.berth.schemas.error.ErrorCode;
-import dev.berth.schemas.error.Fault;
 import dev.berth.worker.provider.Provider;
 import dev.berth.worker.provider.ProviderRules;
 import dev.berth.worker.provider.ProviderSettings;
+import dev.berth.worker.provider.Settings;
 import dev.berth.worker.provider.Throughput;
 import java.time.Clock;
 import java.time.Duration;
@@ -36,10 +35,12 @@ public record SimSettings(
     public SimSettings {
         zones = requireNonNullElse(zones, List.of());
         if (failRate < 0 || failRate > 1) {
-            throw Fault.of(ErrorCode.INVALID_REQUEST, "fail-rate must be from 0 to 1")
-                    .withField("fail-rate")
-                    .refusal();
+            throw Settings.invalid("fail-rate", "fail-rate must be from 0 to 1");
         }
+        if (capacity != null && capacity < 0) {
+            throw Settings.invalid("capacity", "capacity must be 0 or more");
+        }
+        Settings.checkLimits(concurrency, null, rate);
     }
 
     @Override
