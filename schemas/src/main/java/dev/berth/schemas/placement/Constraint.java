@@ -63,8 +63,8 @@ public enum Constraint {
             case MEM, ROOT_DISK -> new Amount(text.isEmpty() ? 0 : size(text));
             case ARCH -> new Word(text.isEmpty() ? text : architecture(text));
             case CONTAINER -> new Word(text.isEmpty() || text.equals("none") ? "" : container(text));
-            case IMAGE_ID, INSTANCE_ROLE, INSTANCE_TYPE, ROOT_DISK_SOURCE, VIRT_TYPE -> new Word(text);
-            case TAGS, ZONES -> new Words(split(text));
+            case IMAGE_ID, INSTANCE_ROLE, INSTANCE_TYPE, ROOT_DISK_SOURCE, VIRT_TYPE -> new Word(freeText(text));
+            case TAGS, ZONES -> new Words(split(freeText(text)));
             case NETWORKS, SPACES ->
                 new Words(split(text).stream().map(this::network).toList());
             case ALLOCATE_PUBLIC_IP -> flag(text);
@@ -79,6 +79,15 @@ public enum Constraint {
 
     private static List<String> split(String text) {
         return text.isEmpty() ? List.of() : List.of(text.split(",", -1));
+    }
+
+    /** Refuses what would read differently once written out beside other constraints. */
+    private String freeText(String text) {
+        if (text.chars().anyMatch(each -> each == '\\' || Character.isISOControl(each))
+                || !text.equals(text.stripTrailing())) {
+            throw invalid(text, "one line with no tab and no space at its end, where a backslash only escapes a space");
+        }
+        return text;
     }
 
     private long integer(String text) {

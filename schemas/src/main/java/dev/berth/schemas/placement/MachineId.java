@@ -14,13 +14,14 @@ public record MachineId(@JsonValue String text) implements Comparable<MachineId>
     private static final String NUMBER = "(?:0|[1-9][0-9]*+)";
     private static final Pattern GRAMMAR = Pattern.compile(NUMBER + "(?:/[a-z]++/" + NUMBER + ")*+");
     private static final int MAX_DIGITS = 18;
+    private static final int MAX_LENGTH = 255;
 
     /** Trusts the text, as when it comes from a stored record. Input goes through {@link #parse}. */
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public MachineId {}
 
     public static boolean isValid(String text) {
-        return GRAMMAR.matcher(text).matches();
+        return text.length() <= MAX_LENGTH && GRAMMAR.matcher(text).matches();
     }
 
     public static MachineId parse(String text) {

@@ -1,9 +1,13 @@
 package dev.berth.schemas.placement;
 
+import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** Where a machine or unit should go, as in Juju's {@code add-machine} and {@code --to}. */
 public sealed interface Placement {
+    int MAX_LENGTH = 512;
+
     /** No directive. */
     record Anywhere() implements Placement {}
 
@@ -22,6 +26,9 @@ public sealed interface Placement {
     static Placement parse(String text) {
         if (text.isEmpty()) {
             return new Anywhere();
+        }
+        if (text.length() > MAX_LENGTH) {
+            throw new Refusal(ErrorCode.LIMIT_EXCEEDED, "a placement is limited to " + MAX_LENGTH + " characters");
         }
         if (MachineId.isValid(text)) {
             return new OnMachine(MachineId.parse(text));

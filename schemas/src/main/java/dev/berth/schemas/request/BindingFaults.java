@@ -4,18 +4,22 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.exc.InvalidNullException;
 import com.fasterxml.jackson.databind.exc.InvalidTypeIdException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.text.Spelling;
+import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
@@ -23,8 +27,20 @@ import java.util.stream.Collectors;
 final class BindingFaults {
     private BindingFaults() {}
 
-    static Fault explain(JsonMappingException failure, List<String> envelopeFields) {
+    static Fault explain(JsonMappingException failure, JsonNode request, List<String> envelopeFields) {
         String path = path(failure);
+        // Jackson runs an op's checks before it looks at unknown fields, and so would report a misspelt one as missing.
+        if (failure instanceof ValueInstantiationException built && path.isEmpty()) {
+            List<String> known = new ArrayList<>(envelopeFields);
+            for (RecordComponent field : built.getType().getRawClass().getRecordComponents()) {
+                known.add(field.getName());
+            }
+            for (String field : request.propertyStream().map(Map.Entry::getKey).toList()) {
+                if (!field.equals("op") && !known.contains(field)) {
+                    return unknown(field, "field", field, field, known);
+                }
+            }
+        }
         if (failure.getCause() instanceof Refusal refusal) {
             String inner = refusal.fault().field();
             return refusal.fault().withField(inner == null ? path : path.isEmpty() ? inner : path + "." + inner);

@@ -13,6 +13,7 @@ public final class Limits {
     public static final int LABELS = 64;
     public static final int LABEL_CHARACTERS = 4096;
     public static final int USER_DATA_CHARACTERS = 128 * 1024;
+    public static final int BLOCK_MESSAGE_CHARACTERS = 1000;
     public static final int VOLUMES_PER_MACHINE = 64;
     public static final int UNITS_PER_MACHINE = 1000;
     public static final int CONTAINER_DEPTH = 4;

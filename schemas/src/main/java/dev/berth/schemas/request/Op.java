@@ -142,6 +142,9 @@ public sealed interface Op {
             Fields.atLeast("units", units, 0);
             Fields.atLeast("min", min, 0);
             Fields.atLeast("max", max, requireNonNullElse(min, 0));
+            if (cooldown != null && !cooldown.isZero()) {
+                Fields.within("cooldown", cooldown, Limits.MAX_TTL);
+            }
         }
     }
 
@@ -149,6 +152,10 @@ public sealed interface Op {
     record Block(BlockLevel level, @Nullable String message) implements Op {
         public Block {
             Fields.required("level", level);
+            if (message != null && message.length() > Limits.BLOCK_MESSAGE_CHARACTERS) {
+                throw Fields.invalid(
+                        "message", "message is limited to " + Limits.BLOCK_MESSAGE_CHARACTERS + " characters");
+            }
         }
     }
 

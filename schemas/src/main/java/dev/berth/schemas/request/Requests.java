@@ -13,6 +13,7 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.CoercionAction;
@@ -30,6 +31,7 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The one reader and writer of requests. Whatever is not a request is refused, naming the field. */
@@ -55,6 +57,11 @@ public final class Requests {
                     boolean.class,
                     flags -> flags.setIncludeAsProperty(
                             JsonInclude.Value.construct(JsonInclude.Include.NON_DEFAULT, null)))
+            // An empty parent or base, as from an unset shell variable, must reach the checks and not become a default.
+            .withConfigOverride(
+                    String.class,
+                    texts ->
+                            texts.setIncludeAsProperty(JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, null)))
             .registerSubtypes(Op.class.getPermittedSubclasses())
             .build();
 
@@ -92,6 +99,7 @@ public final class Requests {
 
     /** Binds an object that has its {@code id} and {@code model}. */
     public static Request read(ObjectNode tree) {
+        tree.properties().forEach(field -> checkUnicode(field.getKey(), field.getValue()));
         ObjectNode op = tree.objectNode().setAll(tree);
         ObjectNode shared = tree.objectNode().setAll(tree);
         try {
@@ -104,7 +112,7 @@ public final class Requests {
                     envelope.dryRun(),
                     STRICT.treeToValue(op.remove(ENVELOPE_FIELDS), Op.class));
         } catch (JsonMappingException e) {
-            throw BindingFaults.explain(e, ENVELOPE_FIELDS).refusal();
+            throw BindingFaults.explain(e, tree, ENVELOPE_FIELDS).refusal();
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }
@@ -133,6 +141,27 @@ public final class Requests {
         } catch (NoSuchAlgorithmException | JsonProcessingException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** JSON can spell half of a surrogate pair, which no store or provider can hold. */
+    private static void checkUnicode(String field, JsonNode value) {
+        if (value.isTextual() && isTorn(value.textValue())) {
+            throw notUnicode(field);
+        }
+        for (Map.Entry<String, JsonNode> inner : value.properties()) {
+            if (isTorn(inner.getKey())) {
+                throw notUnicode(field);
+            }
+        }
+        value.forEach(inner -> checkUnicode(field, inner));
+    }
+
+    private static boolean isTorn(String text) {
+        return text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
+    }
+
+    private static Refusal notUnicode(String field) {
+        return Fields.invalid(field, field + " holds text that is not Unicode: half of a surrogate pair");
     }
 
     private static void checkSize(int bytes) {
