@@ -1,0 +1,5 @@
+/** The configuration file. */
+@NullMarked
+package dev.berth.cli.config;
+
+import org.jspecify.annotations.NullMarked;

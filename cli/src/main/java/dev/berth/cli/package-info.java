@@ -1,0 +1,5 @@
+/** The berth command's entry point. */
+@NullMarked
+package dev.berth.cli;
+
+import org.jspecify.annotations.NullMarked;
