@@ -22,6 +22,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
+    <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
   <dependencyManagement>
@@ -104,7 +105,7 @@
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
-        <version>2.0.20</version>
+        <version>${slf4j.version}</version>
       </dependency>
       <dependency>
         <groupId>ch.qos.logback</groupId>
@@ -273,6 +274,41 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+
+    <!-- With ops/backends/up, tests run in the back ends' network namespace, on the JDK that runs Maven. -->
+    <profile>
+      <id>backends</id>
+      <activation>
+        <property>
+          <name>env.BERTH_TEST_JAVA</name>
+        </property>
+      </activation>
+      <properties>
+        <jvm>${env.BERTH_TEST_JAVA}</jvm>
+      </properties>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <configuration>
+                <environmentVariables>
+                  <JAVA_HOME>${java.home}</JAVA_HOME>
+                </environmentVariables>
+              </configuration>
+            </plugin>
+            <plugin>
+              <artifactId>maven-failsafe-plugin</artifactId>
+              <configuration>
+                <environmentVariables>
+                  <JAVA_HOME>${java.home}</JAVA_HOME>
+                </environmentVariables>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
       </build>
     </profile>
   </profiles>
