@@ -1,12 +1,13 @@
 package dev.berth.worker;
 
 import dev.berth.worker.provider.ProviderSettings;
+import dev.berth.worker.provider.ec2.Ec2Settings;
 import dev.berth.worker.provider.sim.SimSettings;
 import java.util.List;
 
 /** The kinds of provider. A new one is a package and a line here. */
 public final class ProviderTypes {
-    public static final List<Class<? extends ProviderSettings>> ALL = List.of(SimSettings.class);
+    public static final List<Class<? extends ProviderSettings>> ALL = List.of(Ec2Settings.class, SimSettings.class);
 
     private ProviderTypes() {}
 }
