@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.berth.schemas.RecordExamples;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.summary.Summary;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ResultTest {
     static Stream<Result> results() {
         return Arrays.stream(Result.class.getPermittedSubclasses())
-                .flatMap(type -> Stream.of(ResultExamples.full(type), ResultExamples.bare(type)))
+                .flatMap(type -> Stream.of(RecordExamples.full(type), RecordExamples.bare(type)))
                 .map(Result.class::cast);
     }
 
@@ -37,7 +38,7 @@ class ResultTest {
 
     @Test
     void aFieldFromALaterReleaseIsPassedOver() {
-        Object result = ResultExamples.full(Result.MachineChanged.class);
+        Object result = RecordExamples.full(Result.MachineChanged.class);
         ObjectNode tree = Json.MAPPER.valueToTree(result);
 
         assertThat(Json.read(Json.write(tree.put("later", 1)), Result.class)).isEqualTo(result);
@@ -53,7 +54,7 @@ class ResultTest {
 
     @Test
     void aSummaryReadsBack() {
-        Object summary = ResultExamples.full(Summary.class);
+        Object summary = RecordExamples.full(Summary.class);
 
         assertThat(Json.read(Json.write(summary), Summary.class)).isEqualTo(summary);
     }

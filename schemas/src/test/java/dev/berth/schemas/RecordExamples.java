@@ -1,4 +1,4 @@
-package dev.berth.schemas.result;
+package dev.berth.schemas;
 
 import dev.berth.schemas.placement.Base;
 import dev.berth.schemas.placement.MachineId;
@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Builds message records from their declarations, so that a new field is covered without a new example. */
-public final class ResultExamples {
+public final class RecordExamples {
     private static final Map<Class<?>, Object> LEAVES = Map.ofEntries(
             Map.entry(String.class, "text"),
             Map.entry(Object.class, 4096),
@@ -28,7 +28,7 @@ public final class ResultExamples {
             Map.entry(UnitName.class, UnitName.parse("web/0")),
             Map.entry(Base.class, Base.DEFAULT));
 
-    private ResultExamples() {}
+    private RecordExamples() {}
 
     /** With every field set. */
     public static Object full(Class<?> type) {
@@ -38,6 +38,11 @@ public final class ResultExamples {
     /** With every field null, false or empty that can be. */
     public static Object bare(Class<?> type) {
         return build(type, false);
+    }
+
+    /** Whether JSON has it as one plain value. */
+    static boolean isScalar(Class<?> type) {
+        return LEAVES.containsKey(type);
     }
 
     private static Object build(Type type, boolean full) {
@@ -55,7 +60,7 @@ public final class ResultExamples {
         if (plain.isEnum()) {
             return plain.getEnumConstants()[0];
         }
-        return LEAVES.containsKey(plain) ? LEAVES.get(plain) : construct(plain, full);
+        return isScalar(plain) ? LEAVES.get(plain) : construct(plain, full);
     }
 
     private static Object construct(Class<?> record, boolean full) {
