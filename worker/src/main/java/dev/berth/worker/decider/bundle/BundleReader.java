@@ -1,0 +1,98 @@
+package dev.berth.worker.decider.bundle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Fault;
+import dev.berth.schemas.error.Position;
+import dev.berth.schemas.error.Refusal;
+import dev.berth.schemas.placement.Base;
+import dev.berth.schemas.placement.ContainerType;
+import dev.berth.schemas.yaml.Node;
+import dev.berth.schemas.yaml.YamlReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Turns the text of a bundle and its overlays into a {@link Bundle}, finding every fault in one pass. */
+public final class BundleReader {
+    /**
+     * The outcome of reading.
+     *
+     * @param bundle with faults, the part that could be read. It is consistent, so that providers' and policies'
+     *     faults can be reported along with these, but it must never be applied.
+     */
+    public record Reading(Bundle bundle, List<Fault> faults) {}
+
+    private BundleReader() {}
+
+    /** Faults name the bundle's file as {@code source}, and the overlays as "overlay 1" and so on. */
+    public static Reading read(String text, String source, List<String> overlays) {
+        Faults faults = new Faults();
+        YamlReader.Expansion expansion = new YamlReader.Expansion();
+        List<Node> documents = new ArrayList<>();
+        for (int index = 0; index <= overlays.size(); index++) {
+            String file = index == 0 ? source : "overlay " + index;
+            try {
+                documents.addAll(YamlReader.documents(index == 0 ? text : overlays.get(index - 1), file, expansion));
+            } catch (Refusal refusal) {
+                faults.add(refusal.fault(), null, requireNonNull(refusal.fault().at()));
+            }
+        }
+        if (!faults.isEmpty()) {
+            return new Reading(Bundle.EMPTY, faults.list());
+        }
+        Draft draft = new Draft(faults);
+        documents.forEach(draft::add);
+        // Applying a file that is empty, cut short or not a bundle would delete the whole stack.
+        if (faults.isEmpty() && !hasResources(draft)) {
+            faults.add(
+                    Faults.invalid("this is not a bundle: it has neither machines nor applications at its top level")
+                            .withHint("a bundle that is meant to be empty says \"machines: {}\""),
+                    null,
+                    new Position(source, 1, 1));
+        }
+        Bundle bundle = read(draft, faults);
+        return new Reading(bundle, faults.list());
+    }
+
+    private static boolean hasResources(Draft draft) {
+        return !draft.machines().isEmpty()
+                || !draft.applications().isEmpty()
+                || Stream.of(Keys.MACHINES, Keys.APPLICATIONS)
+                        .map(draft.top()::get)
+                        .anyMatch(entry -> entry != null && entry.value() instanceof Node.Mapping);
+    }
+
+    private static Bundle read(Draft draft, Faults faults) {
+        Base base = new FieldReader("", draft.top(), faults).base();
+        Map<String, Bundle.Machine> machines = new MachineReader(draft, faults).read();
+        Map<String, Bundle.Application> applications = new ApplicationReader(draft, faults).read();
+        Bundle bundle = new Bundle(machines, applications, notices(draft));
+        Layout layout = Layout.of(bundle, Bundle.Application::unitsDescribed);
+        for (Fault fault : layout.faults()) {
+            if (fault.code() == ErrorCode.LIMIT_EXCEEDED) {
+                faults.add(fault, fault.field(), requireNonNull(fault.at()));
+                return Bundle.EMPTY;
+            }
+        }
+        return Bases.resolve(bundle, base, layout.slots());
+    }
+
+    private static List<String> notices(Draft draft) {
+        boolean saysLxc = Stream.concat(values(draft.machines(), Keys.PLACEMENT), values(draft.applications(), Keys.TO))
+                .anyMatch(value -> value instanceof Node.Scalar scalar
+                        && (scalar.text() + ":").startsWith(ContainerType.OLD_LXD + ":"));
+        return Stream.concat(draft.notice().stream(), saysLxc ? Stream.of("lxc is read as lxd") : Stream.empty())
+                .toList();
+    }
+
+    private static Stream<Node> values(Map<String, Draft.Resource> resources, String key) {
+        return resources.values().stream()
+                .map(resource -> resource.fields().get(key))
+                .filter(Objects::nonNull)
+                .flatMap(entry -> entry.value().list().stream());
+    }
+}
