@@ -34,6 +34,7 @@ public final class YamlReader {
     private static final Set<String> PLAIN_TAGS =
             Set.of("!", Tag.STR.getValue(), Tag.INT.getValue(), Tag.FLOAT.getValue(), Tag.BOOL.getValue());
     private static final String MERGE = "<<";
+    private static final String NO_BREAK_SPACE = "\u00a0";
 
     /** What files that are read as one, such as a bundle and its overlays, share: their anchors and their limits. */
     public static final class Expansion {
@@ -186,7 +187,18 @@ public final class YamlReader {
                     .withPosition(at)
                     .refusal();
         }
-        return key instanceof Node.Scalar scalar ? scalar.text() : "";
+        String text = key instanceof Node.Scalar scalar ? scalar.text() : "";
+        // It looks like indentation, but YAML reads it as part of a key on an outer level.
+        if (text.startsWith(NO_BREAK_SPACE)) {
+            throw noBreakSpace("before this key", at).refusal();
+        }
+        return text;
+    }
+
+    private static Fault noBreakSpace(String where, Position at) {
+        return invalid("invalid YAML: there is a no-break space (U+00A0) " + where)
+                .withHint("replace it with a plain space")
+                .withPosition(at);
     }
 
     private void grow(long values, long characters, int depth) {
@@ -209,6 +221,17 @@ public final class YamlReader {
             return invalid("invalid YAML: this line is indented with a tab")
                     .withHint("indent with spaces")
                     .withPosition(at);
+        }
+        if (line.startsWith("\t", at.column() - 1)) {
+            return invalid("invalid YAML: there is a tab here")
+                    .withHint("remove it, or use a space")
+                    .withPosition(at);
+        }
+        if (text.lines()
+                .limit(at.line())
+                .skip(Math.max(0, at.line() - 2))
+                .anyMatch(near -> near.contains(NO_BREAK_SPACE))) {
+            return noBreakSpace("on this line or the one before", at);
         }
         String context = e.getContext() == null || e.getContextMark() == null
                 ? ""

@@ -26,6 +26,9 @@ public final class BundleReader {
      */
     public record Reading(Bundle bundle, List<Fault> faults) {}
 
+    // Each overlay copies the maps that it changes.
+    private static final int MAX_DOCUMENTS = 64;
+
     private BundleReader() {}
 
     /** Faults name the bundle's file as {@code source}, and the overlays as "overlay 1" and so on. */
@@ -40,6 +43,14 @@ public final class BundleReader {
             } catch (Refusal refusal) {
                 faults.add(refusal.fault(), null, requireNonNull(refusal.fault().at()));
             }
+        }
+        if (documents.size() > MAX_DOCUMENTS) {
+            faults.add(
+                    Fault.of(
+                            ErrorCode.LIMIT_EXCEEDED,
+                            "a bundle and its overlays are limited to " + MAX_DOCUMENTS + " documents"),
+                    null,
+                    documents.get(MAX_DOCUMENTS).at());
         }
         if (!faults.isEmpty()) {
             return new Reading(Bundle.EMPTY, faults.list());

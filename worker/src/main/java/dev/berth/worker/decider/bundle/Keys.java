@@ -6,38 +6,13 @@ import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.text.Spelling;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The keys that Berth acts on at each level of a bundle. */
 enum Keys {
     TOP(Keys.MACHINES, Keys.APPLICATIONS, "services", "default-base", "series"),
-    MACHINE(
-            Keys.BASE,
-            "series",
-            Keys.IMAGE,
-            Keys.CONSTRAINTS,
-            Keys.NETWORKS,
-            Keys.LABELS,
-            Keys.USER_DATA,
-            Keys.PROTECT,
-            Keys.DISKS,
-            Keys.PLACEMENT,
-            Keys.IMPORT,
-            Keys.LOOKUP),
-    APPLICATION(
-            Keys.BASE,
-            "series",
-            Keys.IMAGE,
-            Keys.CONSTRAINTS,
-            Keys.NETWORKS,
-            Keys.LABELS,
-            Keys.USER_DATA,
-            Keys.PROTECT,
-            Keys.STORAGE,
-            Keys.NUM_UNITS,
-            "scale",
-            Keys.INITIAL_UNITS,
-            Keys.MAX_SURGE,
-            Keys.TO);
+    MACHINE(withSettings(Keys.DISKS, Keys.PLACEMENT, Keys.IMPORT, Keys.LOOKUP)),
+    APPLICATION(withSettings(Keys.STORAGE, Keys.NUM_UNITS, "scale", Keys.INITIAL_UNITS, Keys.MAX_SURGE, Keys.TO));
 
     static final String MACHINES = "machines";
     static final String APPLICATIONS = "applications";
@@ -66,6 +41,13 @@ enum Keys {
 
     Keys(String... spellings) {
         this.spellings = ImmutableSet.copyOf(spellings);
+    }
+
+    private static String[] withSettings(String... own) {
+        return Stream.concat(
+                        Stream.of(BASE, "series", IMAGE, CONSTRAINTS, NETWORKS, LABELS, USER_DATA, PROTECT),
+                        Stream.of(own))
+                .toArray(String[]::new);
     }
 
     Set<String> spellings() {

@@ -124,6 +124,24 @@ class BundleFaultsTest {
     }
 
     @Test
+    void spacesThatLookPlainButAreNotAreNamed() {
+        assertThat(faults("machines:\n  0:\t\n", "machines:\n\u00a0\u00a01:\n", "series:\u00a0jammy\nmachines: {}"))
+                .extracting(fault -> fault.at().line() + " " + fault.message())
+                .containsExactly(
+                        "2 invalid YAML: there is a tab here",
+                        "2 invalid YAML: there is a no-break space (U+00A0) before this key",
+                        "2 invalid YAML: there is a no-break space (U+00A0) on this line or the one before");
+    }
+
+    @Test
+    void thereMayBe64Documents() {
+        String most = "---\nmachines: {}\n".repeat(64);
+
+        assertThat(faults(most)).isEmpty();
+        assertThat(faults(most, "machines: {}")).extracting(Fault::code).containsExactly(ErrorCode.LIMIT_EXCEEDED);
+    }
+
+    @Test
     void faultsAreBoundedAndSaySo() {
         List<Fault> faults = faults("machines:\n" + lines(5000, " %d: {protect: maybe}"));
 
