@@ -24,7 +24,7 @@ class BundleSchemaTest {
     private final Schema schema;
 
     BundleSchemaTest() throws IOException {
-        text = Resources.toString(Resources.getResource("schemas/bundle.schema.json"), UTF_8);
+        text = Resources.toString(Resources.getResource("dev/berth/schemas/bundle.json"), UTF_8);
         schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
                 .getSchema(text, InputFormat.JSON);
     }
