@@ -81,6 +81,13 @@
       </dependency>
       <dependency>
         <groupId>dev.berth</groupId>
+        <artifactId>berth-worker</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.berth</groupId>
         <artifactId>berth-gateway</artifactId>
         <version>${project.version}</version>
       </dependency>
