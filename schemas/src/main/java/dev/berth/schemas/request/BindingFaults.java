@@ -23,11 +23,11 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Words Jackson's binding failures for the person who wrote the request. */
-final class BindingFaults {
+/** Words Jackson's binding failures for the person who wrote the request or the configuration. */
+public final class BindingFaults {
     private BindingFaults() {}
 
-    static Fault explain(JsonMappingException failure, JsonNode request, List<String> envelopeFields) {
+    public static Fault explain(JsonMappingException failure, JsonNode request, List<String> envelopeFields) {
         String path = path(failure);
         // Jackson runs an op's checks before it looks at unknown fields, and so would report a misspelt one as missing.
         if (failure instanceof ValueInstantiationException built && path.isEmpty()) {
@@ -66,7 +66,8 @@ final class BindingFaults {
                 : invalid(path, path + " is out of range or of the wrong type");
     }
 
-    private static Fault unknown(String field, String noun, String shown, String word, List<String> known) {
+    /** Names a word that is none of the known ones, with the one that was probably meant. */
+    public static Fault unknown(String field, String noun, String shown, String word, List<String> known) {
         return invalid(field, "unknown " + noun + " \"" + shown + "\"")
                 .withHint(Spelling.nearest(word, known)
                         .map(near -> "did you mean \"" + near + "\"?")
@@ -89,7 +90,8 @@ final class BindingFaults {
         return Collection.class.isAssignableFrom(type) ? "a list" : "an object";
     }
 
-    private static String path(JsonMappingException failure) {
+    /** Where the failure is, such as {@code machines[2].count}. */
+    public static String path(JsonMappingException failure) {
         return failure.getPath().stream()
                 .map(step -> step.getFieldName() == null ? "[" + step.getIndex() + "]" : "." + step.getFieldName())
                 .collect(Collectors.joining())

@@ -1,6 +1,7 @@
 package dev.berth.schemas.summary;
 
 import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Fault;
 import org.jspecify.annotations.Nullable;
 
 /** An RFC 9457 problem: the answer to what is not a request, or to a call that cannot be served. */
@@ -12,4 +13,8 @@ public record Problem(
         @Nullable String field,
         @Nullable String hint,
         @Nullable String id,
-        @Nullable String model) {}
+        @Nullable String model) {
+    public Fault fault() {
+        return new Fault(code, detail, hint, field, null);
+    }
+}
