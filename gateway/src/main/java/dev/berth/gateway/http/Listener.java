@@ -1,10 +1,12 @@
 package dev.berth.gateway.http;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Refusal;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
@@ -14,6 +16,8 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One event loop and the server on it. */
 public final class Listener implements AutoCloseable {
@@ -25,7 +29,7 @@ public final class Listener implements AutoCloseable {
             .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
     private final Context loop = vertx.getOrCreateContext();
     private int connections;
-    private volatile int port;
+    private volatile @Nullable HttpServer server;
 
     public Vertx vertx() {
         return vertx;
@@ -36,7 +40,7 @@ public final class Listener implements AutoCloseable {
     }
 
     public int port() {
-        return port;
+        return requireNonNull(server).actualPort();
     }
 
     public void listen(HttpServerOptions options, Handler<HttpServerRequest> handler) {
@@ -52,12 +56,7 @@ public final class Listener implements AutoCloseable {
                 .listen()
                 .onComplete(listening));
         try {
-            port = listening
-                    .future()
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join()
-                    .actualPort();
+            server = join(listening.future());
         } catch (CompletionException e) {
             throw new Refusal(
                     ErrorCode.UNAVAILABLE,
@@ -66,8 +65,18 @@ public final class Listener implements AutoCloseable {
         }
     }
 
+    /** Stops taking calls, runs the action on the event loop, and gives the calls under way a moment to end. */
+    public void drain(Runnable action) {
+        loop.runOnContext(onLoop -> action.run());
+        join(requireNonNull(server).shutdown(2, TimeUnit.SECONDS));
+    }
+
     @Override
     public void close() {
-        vertx.close().toCompletionStage().toCompletableFuture().join();
+        join(vertx.close());
+    }
+
+    private static <T> T join(Future<T> future) {
+        return future.toCompletionStage().toCompletableFuture().join();
     }
 }

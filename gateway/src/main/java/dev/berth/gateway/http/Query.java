@@ -1,0 +1,102 @@
+package dev.berth.gateway.http;
+
+import com.google.common.primitives.Longs;
+import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Fault;
+import dev.berth.schemas.error.Refusal;
+import dev.berth.schemas.request.Limits;
+import dev.berth.schemas.text.Durations;
+import dev.berth.schemas.text.Spelling;
+import io.vertx.core.MultiMap;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A call's query parameters. One that the route does not take is refused, so a typo never widens a filter. */
+final class Query {
+    static final Duration MAX_WAIT = Duration.ofMinutes(10);
+
+    private static final int DEFAULT_LIMIT = 100;
+    private static final int MAX_LIMIT = 1000;
+
+    private final MultiMap parameters;
+
+    Query(MultiMap parameters, Set<String> known) {
+        this.parameters = parameters;
+        for (String name : parameters.names()) {
+            if (!known.contains(name)) {
+                Fault fault = Fault.of(ErrorCode.INVALID_REQUEST, "unknown parameter \"" + name + "\"")
+                        .withField(name);
+                throw Spelling.nearest(name, known)
+                        .map(nearest -> fault.withHint("did you mean " + nearest + "?"))
+                        .orElse(fault)
+                        .refusal();
+            }
+        }
+    }
+
+    @Nullable
+    String text(String name) {
+        List<String> values = parameters.getAll(name);
+        if (values.size() > 1) {
+            throw invalid(name, name + " is given more than once");
+        }
+        return values.isEmpty() ? null : values.get(0);
+    }
+
+    /** Zero if there is none. A longer one than {@link #MAX_WAIT} ends then, as any wait does that runs out. */
+    Duration waitTime() {
+        String text = text("wait");
+        Duration wait =
+                text == null || text.equals("0") ? Duration.ZERO : Refusal.inField("wait", () -> Durations.parse(text));
+        return wait.compareTo(MAX_WAIT) > 0 ? MAX_WAIT : wait;
+    }
+
+    int limit() {
+        Long limit = number("limit", 1, MAX_LIMIT);
+        return limit == null ? DEFAULT_LIMIT : limit.intValue();
+    }
+
+    @Nullable
+    Long number(String name, long least, long most) {
+        String text = text(name);
+        if (text == null) {
+            return null;
+        }
+        Long number = Longs.tryParse(text);
+        if (number == null || number < least || number > most) {
+            throw invalid(name, name + " must be a number from " + least + " to " + most);
+        }
+        return number;
+    }
+
+    <E extends Enum<E>> @Nullable E state(E[] states) {
+        String text = text("state");
+        return text == null
+                ? null
+                : Spelling.find(states, text)
+                        .orElseThrow(() -> invalid("state", "state must be one of " + Spelling.list(states)));
+    }
+
+    List<Map.Entry<String, String>> labels() {
+        List<String> labels = parameters.getAll("label");
+        if (labels.size() > Limits.LABELS) {
+            throw invalid("label", "a machine has at most " + Limits.LABELS + " labels");
+        }
+        return labels.stream().map(Query::label).toList();
+    }
+
+    private static Map.Entry<String, String> label(String text) {
+        int equals = text.indexOf('=');
+        if (equals <= 0) {
+            throw invalid("label", "write a label as KEY=VALUE, not \"" + text + "\"");
+        }
+        return Map.entry(text.substring(0, equals), text.substring(equals + 1));
+    }
+
+    private static Refusal invalid(String name, String message) {
+        return Fault.of(ErrorCode.INVALID_REQUEST, message).withField(name).refusal();
+    }
+}
