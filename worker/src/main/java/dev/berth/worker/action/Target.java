@@ -21,4 +21,13 @@ public record Target(
         List<Host> hosts,
         @Nullable SshAddress ssh,
         List<String> pools,
-        @Nullable String imported) {}
+        @Nullable String imported) {
+    /** What the provider knows the instance by. */
+    public String instanceName() {
+        return imported == null ? name : imported;
+    }
+
+    public String volumeName(int index) {
+        return name + "-d" + index;
+    }
+}

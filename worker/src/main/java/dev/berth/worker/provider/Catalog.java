@@ -87,6 +87,12 @@ public record Catalog(
                 .withHint("name a pool that exists, or give this name a meaning under the provider's pools");
     }
 
+    public static Refusal missingNetwork(String network) {
+        return Fault.of(ErrorCode.PROVIDER_REFUSED, "network \"" + network + "\" not found")
+                .withField("networks")
+                .refusal();
+    }
+
     private String image(MachineSpec wanted, Constraints constraints, Abilities abilities) {
         Optional<String> byConstraint = constraints.word(Constraint.IMAGE_ID);
         if (wanted.image() != null && !byConstraint.orElse(wanted.image()).equals(wanted.image())) {

@@ -36,6 +36,11 @@ public interface Provider extends AutoCloseable {
 
     ProviderFacts survey() throws IOException;
 
+    /** What an instance has printed to its console, which is where its ssh host keys are learned. Empty if nothing. */
+    default String console(String instanceId) throws IOException {
+        return "";
+    }
+
     @Override
     void close();
 }

@@ -32,4 +32,9 @@ public interface ProviderRules {
     default Set<Constraint> instanceTypeConflicts() {
         return Set.of();
     }
+
+    /** The constraints that choose a top-level machine and say nothing of the containers in it. */
+    default Set<Constraint> hostConstraints() {
+        return Set.of();
+    }
 }

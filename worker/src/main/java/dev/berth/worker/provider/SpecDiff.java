@@ -23,6 +23,14 @@ public final class SpecDiff {
                 .toList();
     }
 
+    /** Those that differ, but for what LXD can change in place. */
+    public static List<String> beyondLimitsAndLabels(MachineSpec from, MachineSpec to) {
+        return between(from, to).stream()
+                .filter(field -> !field.startsWith("labels."))
+                .filter(field -> !field.equals("constraints.mem") && !field.equals("constraints.cores"))
+                .toList();
+    }
+
     /** Each field that is set, as text. */
     public static Map<String, String> fields(MachineSpec spec) {
         Map<String, String> fields = new TreeMap<>();

@@ -34,12 +34,9 @@ record SimRules(Throughput throughput, List<String> zones) implements ProviderRu
                 .build();
     }
 
-    /** The same as on LXD and Docker, so that a plan tried on sim is a fair guide. */
+    /** The same as on LXD, so that a plan tried on sim is a fair guide. */
     @Override
     public List<String> replacedBy(MachineSpec current, MachineSpec wanted, MachineId machine) {
-        return SpecDiff.between(current, wanted).stream()
-                .filter(field -> !field.startsWith("labels."))
-                .filter(field -> !field.equals("constraints.mem") && !field.equals("constraints.cores"))
-                .toList();
+        return SpecDiff.beyondLimitsAndLabels(current, wanted);
     }
 }
