@@ -2,7 +2,6 @@ package dev.berth.worker.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.placement.Base;
@@ -16,6 +15,7 @@ import dev.berth.worker.action.ModelRef;
 import dev.berth.worker.provider.Provider.Order;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
@@ -174,19 +174,21 @@ public abstract class ProviderContract {
     }
 
     @Test
-    protected void whatCannotBeHonouredIsRefusedByName() {
-        assumeFalse(rules.simulated(), "sim has every pool, zone and network");
-        assertThatThrownBy(() -> checked(spec -> spec.constraints(Constraints.parse("spaces=dmz"))))
-                .isInstanceOf(Refusal.class)
-                .hasMessageContaining("\"spaces\"");
-        assertThatThrownBy(() -> checked(spec -> spec.networks(List.of("backstage"))))
-                .isInstanceOf(Refusal.class)
-                .hasMessageContaining("\"backstage\"");
-        assertThatThrownBy(() -> checked(spec -> spec.volumes(List.of(new Volume("tape", 1024)))))
-                .isInstanceOf(Refusal.class)
-                .hasMessageContaining("\"tape\"");
-        assertThatThrownBy(() -> checked(spec -> spec.directive("rack=7")))
-                .isInstanceOf(Refusal.class)
-                .hasMessageContaining("\"rack=7\"");
+    protected void whatCannotBeHonouredIsRefusedByNameButSimHasEverything() throws IOException {
+        Map<String, UnaryOperator<MachineSpec.Builder>> unusual = Map.of(
+                "spaces", spec -> spec.constraints(Constraints.parse("spaces=dmz")),
+                "backstage", spec -> spec.networks(List.of("backstage")),
+                "tape", spec -> spec.volumes(List.of(new Volume("tape", 1024))),
+                "rack=7", spec -> spec.directive("rack=7"));
+
+        for (Map.Entry<String, UnaryOperator<MachineSpec.Builder>> wish : unusual.entrySet()) {
+            if (rules.simulated()) {
+                assertThat(checked(wish.getValue()).toString()).contains(wish.getKey());
+            } else {
+                assertThatThrownBy(() -> checked(wish.getValue()))
+                        .isInstanceOf(Refusal.class)
+                        .hasMessageContaining("\"" + wish.getKey() + "\"");
+            }
+        }
     }
 }

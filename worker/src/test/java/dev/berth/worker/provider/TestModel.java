@@ -22,8 +22,14 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A model of its own on a provider. It drives calls as the executor would, and removes what it made on closing. */
@@ -121,10 +127,26 @@ public final class TestModel implements AutoCloseable {
                 .until(() -> answers(call), all -> all.stream().noneMatch(Answer.InProgress.class::isInstance));
     }
 
+    /** Takes the step for each, up to eight at once. */
+    public static <T, R> List<R> together(List<T> all, Function<T, R> step) {
+        ExecutorService threads = Executors.newFixedThreadPool(8);
+        try {
+            List<CompletableFuture<R>> steps = all.stream()
+                    .map(each -> CompletableFuture.supplyAsync(() -> step.apply(each), threads))
+                    .toList();
+            return steps.stream().map(CompletableFuture::join).toList();
+        } finally {
+            threads.shutdown();
+        }
+    }
+
     @Override
     public void close() {
         try (provider) {
-            made.forEach(this::delete);
+            made.stream()
+                    .collect(Collectors.groupingBy(target -> -target.hosts().size(), TreeMap::new, Collectors.toList()))
+                    .values()
+                    .forEach(level -> together(level, this::delete));
         }
     }
 

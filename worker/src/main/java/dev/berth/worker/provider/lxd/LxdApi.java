@@ -25,7 +25,8 @@ final class LxdApi implements AutoCloseable {
     // Not exec or console, which last as long as their user likes.
     private static final Pattern LIFE_CYCLE = Pattern.compile(
             "(Creating|Starting|Stopping|Restarting|Unfreezing|Updating|Deleting) (instance|container)");
-    private static final Pattern BUSY = Pattern.compile("(?i)is busy running");
+    private static final Pattern BUSY =
+            Pattern.compile("(?i)is busy running|matching non-reusable operation|operation timed out");
 
     final HttpApi http;
 

@@ -1,0 +1,88 @@
+package dev.berth.worker.provider;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.fail;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.google.common.collect.Lists;
+import dev.berth.schemas.error.Refusal;
+import dev.berth.schemas.text.Json;
+import dev.berth.worker.ProviderTypes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** The real back ends that the environment names, and their own clients, which check Berth's work. */
+public final class BackEnds {
+    private static final ObjectMapper SETTINGS = Json.conventions(JsonMapper.builder())
+            .registerSubtypes(List.<Class<?>>copyOf(ProviderTypes.ALL))
+            .build();
+
+    private BackEnds() {}
+
+    /** Skips the test if the variable is missing, or fails it if back ends are required. */
+    public static String variable(String name) {
+        String value = System.getenv(name);
+        if (value != null && !value.isEmpty()) {
+            return value;
+        }
+        String reason = name + " is not set: start the back ends with ops/backends/up";
+        if (Boolean.parseBoolean(System.getenv("BERTH_REQUIRE_BACKENDS"))) {
+            return fail(reason);
+        }
+        System.err.println("Skipped, since " + reason);
+        return abort(reason);
+    }
+
+    public static Path lxdFolder() {
+        return Path.of(variable("BERTH_TEST_LXD_DIR"));
+    }
+
+    public static String lxdSocket() {
+        return "unix://" + lxdFolder().resolve("lxd/unix.socket");
+    }
+
+    public static String dockerHost() {
+        return variable("BERTH_TEST_DOCKER_HOST");
+    }
+
+    public static String lxc(String... arguments) {
+        Path folder = lxdFolder();
+        return run(Map.of("LXD_DIR", folder + "/lxd", "LXD_CONF", folder + "/client"), "lxc", arguments);
+    }
+
+    public static String docker(String... arguments) {
+        return run(Map.of("DOCKER_HOST", dockerHost()), "docker", arguments);
+    }
+
+    /** What a command prints; it must succeed. */
+    public static String run(Map<String, String> environment, String program, String... arguments) {
+        ProcessBuilder builder = new ProcessBuilder(Lists.asList(program, arguments)).redirectErrorStream(true);
+        builder.environment().putAll(environment);
+        try {
+            Process process = builder.start();
+            process.getOutputStream().close();
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+            assertThat(process.onExit().join().exitValue())
+                    .as("%s: %s", builder.command(), output)
+                    .isZero();
+            return output;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Binds settings as the configuration does, from JSON with single quotes and {@code %s} for the values. */
+    public static <T> T bind(Class<T> type, String json, Object... values) {
+        try {
+            return SETTINGS.readValue(json.replace('\'', '"').formatted(values), type);
+        } catch (IOException e) {
+            throw e.getCause() instanceof Refusal refusal ? refusal : new UncheckedIOException(e);
+        }
+    }
+}
