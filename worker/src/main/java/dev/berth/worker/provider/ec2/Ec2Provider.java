@@ -1,5 +1,7 @@
 package dev.berth.worker.provider.ec2;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Longs;
 import dev.berth.schemas.error.ErrorCode;
@@ -13,6 +15,7 @@ import dev.berth.worker.provider.Provider;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +24,7 @@ import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.ec2.Ec2Client;
@@ -137,8 +141,29 @@ final class Ec2Provider implements Provider {
     }
 
     @Override
+    public String console(String instanceId) {
+        String output = classified(() -> consoleOutput(instanceId));
+        return output == null ? "" : new String(Base64.getMimeDecoder().decode(output), UTF_8);
+    }
+
+    @Override
     public void close() {
         ec2.close();
+    }
+
+    /** Only Nitro instances give their latest output. The others have a copy that EC2 posts some minutes after boot. */
+    private @Nullable String consoleOutput(String instanceId) {
+        try {
+            return ec2.getConsoleOutput(
+                            request -> request.instanceId(instanceId).latest(true))
+                    .output();
+        } catch (SdkException e) {
+            if (!Ec2Errors.code(e).equals("UnsupportedOperation")) {
+                throw e;
+            }
+            return ec2.getConsoleOutput(request -> request.instanceId(instanceId))
+                    .output();
+        }
     }
 
     private List<Answer> eachLive(ModelRef model, List<Order> orders, BiFunction<Order, Ec2Instance, Answer> answer) {

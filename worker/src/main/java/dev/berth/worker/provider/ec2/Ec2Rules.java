@@ -114,6 +114,12 @@ record Ec2Rules(Ec2Settings settings, Throughput throughput) implements Provider
         return SIZING;
     }
 
+    @Override
+    public Set<Constraint> hostConstraints() {
+        return Set.of(
+                Constraint.ALLOCATE_PUBLIC_IP, Constraint.INSTANCE_ROLE, Constraint.INSTANCE_TYPE, Constraint.ZONES);
+    }
+
     private void checkWords(Constraints constraints) {
         constraints
                 .word(Constraint.VIRT_TYPE)

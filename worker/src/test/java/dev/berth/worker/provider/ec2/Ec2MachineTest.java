@@ -204,6 +204,16 @@ class Ec2MachineTest extends OnStandIn {
         assertThat(ec2.launched()).containsExactly(foreign);
     }
 
+    @Test
+    void theConsoleIsReadAsTextEvenWhereTheLatestOutputIsNotOffered() throws IOException {
+        String id = model.ready(launch(1).get(0)).id();
+        assertThat(provider.console(id)).isEmpty();
+        only().printOnConsole("login: é");
+        ec2.fail("GetConsoleOutput", nth -> nth == 2, 400, "UnsupportedOperation");
+
+        assertThat(List.of(provider.console(id), provider.console(id))).containsOnly("login: é");
+    }
+
     private Order imported(String id) {
         MachineId machine = MachineId.topLevel(0);
         return new Order(
