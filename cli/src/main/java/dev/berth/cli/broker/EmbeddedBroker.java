@@ -1,6 +1,7 @@
 package dev.berth.cli.broker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import dev.berth.cli.folder.DataFolder;
@@ -22,9 +23,12 @@ import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.EligibleLeaderReplicasVersion;
 import org.apache.kafka.server.common.MetadataVersion;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A running single-node Kafka whose topics live in a data folder. */
 public final class EmbeddedBroker implements AutoCloseable {
@@ -41,6 +45,9 @@ public final class EmbeddedBroker implements AutoCloseable {
     /** Returns once the broker serves clients, and has written their settings. Port 0 takes any free one. */
     public static EmbeddedBroker start(DataFolder.Hold folder, int port) {
         BrokerSettings settings = withFreePorts(folder, port);
+        Exit.Procedure halt = (status, message) -> halt(settings.logs(), message);
+        Exit.setHaltProcedure(halt);
+        Exit.setExitProcedure(halt);
         KafkaRaftServer server;
         try {
             if (!Files.exists(settings.logs())) {
@@ -74,6 +81,17 @@ public final class EmbeddedBroker implements AutoCloseable {
     public void close() {
         server.shutdown();
         server.awaitShutdown();
+    }
+
+    /** Kafka ends the process when it cannot go on, most often for a failed write, and says little about it. */
+    private static void halt(Path logs, @Nullable String message) {
+        LoggerFactory.getLogger(EmbeddedBroker.class)
+                .error(
+                        "the embedded broker cannot go on: {}. {} MiB are free under {}. Nothing that was acknowledged is lost",
+                        requireNonNullElse(message, "it could not use its files"),
+                        logs.toFile().getUsableSpace() >> 20,
+                        logs);
+        Runtime.getRuntime().halt(1);
     }
 
     private static BrokerSettings withFreePorts(DataFolder.Hold folder, int port) {

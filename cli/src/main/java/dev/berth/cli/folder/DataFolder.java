@@ -21,6 +21,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A folder that only its owner can read, and that one process holds at a time. */
 public record DataFolder(Path path) {
@@ -28,8 +29,13 @@ public record DataFolder(Path path) {
     private static final String ADDRESS = "address.json";
     private static final int SECRET_BYTES = 24;
 
-    /** Where the holder's gateway listens. {@code lasting} is false for a fleet that stops when its command ends. */
-    public record Address(String url, boolean lasting) {}
+    /**
+     * Where the holder's gateway listens.
+     *
+     * @param certificate the file of the one that it serves HTTPS with
+     * @param lasting false for a fleet that stops when its command ends
+     */
+    public record Address(String url, @Nullable String certificate, boolean lasting) {}
 
     public DataFolder {
         path = path.toAbsolutePath().normalize();
