@@ -90,6 +90,13 @@
         <groupId>dev.berth</groupId>
         <artifactId>berth-gateway</artifactId>
         <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.berth</groupId>
+        <artifactId>berth-gateway</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.berth</groupId>

@@ -2,6 +2,7 @@ package dev.berth.gateway.http;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Throwables;
 import dev.berth.gateway.GatewaySettings;
 import dev.berth.gateway.TlsSettings;
 import dev.berth.gateway.access.Caller;
@@ -16,16 +17,13 @@ import dev.berth.schemas.error.Fault;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
-import io.vertx.core.buffer.Buffer;
+import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -91,7 +89,7 @@ public final class Api {
         for (int status : List.of(400, 404, 405, 500)) {
             router.errorHandler(status, context -> unrouted(status, context));
         }
-        listener.listen(options(), router);
+        listener.listen(options(listener.vertx()), router);
     }
 
     private static Route get(String path, Consumer<Call> handler, String... parameters) {
@@ -137,7 +135,7 @@ public final class Api {
         return tokens.authenticate(context.request().getHeader(HttpHeaders.AUTHORIZATION));
     }
 
-    private HttpServerOptions options() {
+    private HttpServerOptions options(Vertx vertx) {
         HttpServerOptions options = new HttpServerOptions()
                 .setHost(settings.host())
                 .setPort(settings.port())
@@ -147,23 +145,23 @@ public final class Api {
                 .setAcceptBacklog(4096)
                 .setIdleTimeout((int) Query.MAX_WAIT.plusMinutes(1).toSeconds());
         TlsSettings tls = settings.tls();
-        return tls == null
-                ? options
-                : options.setSsl(true)
-                        .setKeyCertOptions(new PemKeyCertOptions()
-                                .setCertValue(pem("tls.cert", tls.cert()))
-                                .setKeyValue(pem("tls.key", tls.key())));
+        return tls == null ? options : options.setSsl(true).setKeyCertOptions(keys(tls, vertx));
     }
 
-    private static Buffer pem(String field, Path file) {
+    private static PemKeyCertOptions keys(TlsSettings tls, Vertx vertx) {
+        PemKeyCertOptions keys = new PemKeyCertOptions()
+                .setCertPath(tls.cert().toString())
+                .setKeyPath(tls.key().toString());
         try {
-            return Buffer.buffer(Files.readAllBytes(file));
-        } catch (IOException e) {
+            keys.loadKeyStore(vertx);
+            return keys;
+        } catch (Exception e) {
             throw Fault.of(
                             ErrorCode.INVALID_REQUEST,
-                            "cannot read " + field + " from " + file + ": "
-                                    + e.getClass().getSimpleName())
-                    .withField(field)
+                            "cannot use tls.cert " + tls.cert() + " with tls.key " + tls.key() + ": "
+                                    + Throwables.getRootCause(e))
+                    .withField("tls")
+                    .withHint("both are PEM files, and the key has no password")
                     .refusal();
         }
     }
