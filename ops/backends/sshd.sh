@@ -7,12 +7,15 @@ if [[ $ACTION == down ]]; then stop sshd; exit 0; fi
 for key in host_key client_key; do
   [[ -f $DIR/$key ]] || ssh-keygen -q -t ed25519 -N '' -C berth-test -f "$DIR/$key"
 done
+# A second kind of host key, absent from known_hosts: a client must ask for the kind that it knows.
+[[ -f $DIR/unlisted_key ]] || ssh-keygen -q -t ecdsa -N '' -C berth-test -f "$DIR/unlisted_key"
 if dead sshd; then
   free_port >"$DIR/port"
   echo "[127.0.0.1]:$(<"$DIR/port") $(<"$DIR/host_key.pub")" >"$DIR/known_hosts"
   cat >"$DIR/sshd_config" <<CONFIG
 ListenAddress 127.0.0.1:$(<"$DIR/port")
 HostKey $DIR/host_key
+HostKey $DIR/unlisted_key
 AuthorizedKeysFile $DIR/client_key.pub
 AuthenticationMethods publickey
 PidFile none
