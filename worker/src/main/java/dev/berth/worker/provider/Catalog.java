@@ -62,6 +62,11 @@ public record Catalog(
         return asked.without(ignoredConstraints);
     }
 
+    /** The same, but with these images if there are any. */
+    public Catalog preferring(@Nullable Images others) {
+        return others == null ? this : new Catalog(others, networks, pools, ignoredConstraints);
+    }
+
     /** The pool that a name in a request means. */
     public String pool(String name) {
         return pools.getOrDefault(name, name);

@@ -21,6 +21,9 @@ public interface Driver {
 
     List<Target> present(ModelRef model, List<Target> targets) throws IOException;
 
+    /** Closes the connections that it keeps. */
+    default void close() {}
+
     /** Where a machine sees one of its disks. */
     static String mountPoint(int index) {
         return "/mnt/disk" + index;

@@ -11,37 +11,47 @@ import dev.berth.worker.action.Target;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A provider that hands its machines to a driver one by one. One machine's failure is no other's answer. */
 public abstract class DriverProvider implements Provider {
     private static final Duration LAST_START = Duration.ofSeconds(5);
 
-    protected abstract Driver driver();
+    protected abstract Driver driver(ModelRef model, Target target);
 
     @Override
     public final List<Answer> create(ModelRef model, List<Order> orders) {
-        return each(orders, order -> driver().create(model, order));
+        return each(orders, order -> driver(model, order.target()).create(model, order));
     }
 
     @Override
     public final List<Answer> update(ModelRef model, List<Order> orders) {
-        return each(orders, order -> driver().update(model, order));
+        return each(orders, order -> driver(model, order.target()).update(model, order));
     }
 
     @Override
     public final List<Answer> read(ModelRef model, List<Order> orders) {
-        return each(orders, order -> driver().read(model, order));
+        return each(orders, order -> driver(model, order.target()).read(model, order));
     }
 
     @Override
     public final List<Answer> delete(ModelRef model, List<Target> targets) {
-        return each(targets, target -> driver().delete(model, target));
+        return each(targets, target -> driver(model, target).delete(model, target));
     }
 
     @Override
     public final List<Target> present(ModelRef model, List<Target> targets) throws IOException {
-        return driver().present(model, targets);
+        Map<Driver, List<Target>> byDriver = targets.stream()
+                .collect(Collectors.groupingBy(
+                        target -> driver(model, target), LinkedHashMap::new, Collectors.toList()));
+        List<Target> present = new ArrayList<>();
+        for (Map.Entry<Driver, List<Target>> part : byDriver.entrySet()) {
+            present.addAll(part.getKey().present(model, part.getValue()));
+        }
+        return present;
     }
 
     private static <T> List<Answer> each(List<T> machines, Step<T> step) {

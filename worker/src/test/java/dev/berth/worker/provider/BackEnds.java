@@ -9,10 +9,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.collect.Lists;
 import dev.berth.schemas.error.Refusal;
+import dev.berth.schemas.placement.SshAddress;
 import dev.berth.schemas.text.Json;
 import dev.berth.worker.ProviderTypes;
+import dev.berth.worker.provider.ssh.SshSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +52,32 @@ public final class BackEnds {
 
     public static String dockerHost() {
         return variable("BERTH_TEST_DOCKER_HOST");
+    }
+
+    public static Path sshFolder() {
+        return Path.of(variable("BERTH_TEST_SSH_DIR"));
+    }
+
+    public static SshAddress sshHost() throws IOException {
+        return new SshAddress(
+                "root",
+                "127.0.0.1",
+                Integer.parseInt(Files.readString(sshFolder().resolve("port")).strip()));
+    }
+
+    /** For the test host alone, with the test images. */
+    public static SshSettings sshSettings(Path key, Path knownHosts) throws IOException {
+        return bind(
+                SshSettings.class,
+                "{'key': '%s', 'known-hosts': '%s', 'allow': ['127.0.0.1'], 'user': 'root', 'port': %s,"
+                        + " 'lxd-images': {'default': 'busybox'}, 'docker-images': {'default': 'local/busybox:1'}}",
+                key,
+                knownHosts,
+                sshHost().port());
+    }
+
+    public static SshSettings sshSettings() throws IOException {
+        return sshSettings(sshFolder().resolve("client_key"), sshFolder().resolve("known_hosts"));
     }
 
     public static String lxc(String... arguments) {

@@ -34,7 +34,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The containers of one Docker engine, however it is reached. Each call looks at what is there and does what is left. */
-public final class DockerDriver implements Driver, AutoCloseable {
+public final class DockerDriver implements Driver {
     /** Runs the image's own command, passes a stop on to it, and stays up if it ends. */
     private static final String STAY_UP = """
             trap 'kill "$command" 2>/dev/null; wait "$command"; exit 0' TERM INT

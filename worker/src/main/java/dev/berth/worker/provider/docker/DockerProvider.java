@@ -1,6 +1,8 @@
 package dev.berth.worker.provider.docker;
 
+import dev.berth.worker.action.ModelRef;
 import dev.berth.worker.action.ProviderFacts;
+import dev.berth.worker.action.Target;
 import dev.berth.worker.provider.Driver;
 import dev.berth.worker.provider.DriverProvider;
 import dev.berth.worker.provider.transport.Dialer;
@@ -15,7 +17,7 @@ final class DockerProvider extends DriverProvider {
     }
 
     @Override
-    protected Driver driver() {
+    protected Driver driver(ModelRef model, Target target) {
         return driver;
     }
 

@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
  * The instances of one LXD server, however it is reached. It remembers nothing: each call looks at what is there and
  * does what is left, so one that was cut off anywhere is finished by the next.
  */
-public final class LxdDriver implements Driver, AutoCloseable {
+public final class LxdDriver implements Driver {
     private final LxdApi api;
     private final LxdVolumes volumes;
 

@@ -34,7 +34,7 @@ final class WebSocket {
         try {
             handshaker.handshake(wire.codec).syncUninterruptibly();
             wire.flush();
-            handshaker.finishHandshake(wire.codec, wire.response());
+            handshaker.finishHandshake(wire.codec, wire.upgradeResponse());
             wire.codec.runPendingTasks();
         } catch (IOException | WebSocketHandshakeException e) {
             wire.conduit.close();

@@ -2,7 +2,6 @@ package dev.berth.worker.provider.transport;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.embedded.EmbeddedChannel;
 import io.netty.handler.codec.DecoderException;
@@ -12,7 +11,6 @@ import io.netty.handler.codec.http.HttpObjectAggregator;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.Arrays;
 
 /** Netty's codecs run on the caller's thread over a conduit, since a tunnel is no socket that a client could dial. */
 final class Wire {
@@ -45,21 +43,34 @@ final class Wire {
     }
 
     FullHttpResponse response() throws IOException {
-        if (receive() instanceof FullHttpResponse response
+        return response(buffer.length);
+    }
+
+    /** Reads not a byte past the response, since what follows an upgrade is for another decoder. */
+    FullHttpResponse upgradeResponse() throws IOException {
+        return response(1);
+    }
+
+    Object receive() throws IOException {
+        return receive(buffer.length);
+    }
+
+    private FullHttpResponse response(int bytesAtATime) throws IOException {
+        if (receive(bytesAtATime) instanceof FullHttpResponse response
                 && response.decoderResult().isSuccess()) {
             return response;
         }
         throw new IOException("the answer is not HTTP");
     }
 
-    Object receive() throws IOException {
+    private Object receive(int bytesAtATime) throws IOException {
         while (codec.inboundMessages().isEmpty()) {
-            int length = conduit.in().read(buffer);
+            int length = conduit.in().read(buffer, 0, bytesAtATime);
             if (length < 0) {
                 throw new EOFException("the connection was closed");
             }
             try {
-                codec.writeInbound(Unpooled.wrappedBuffer(Arrays.copyOf(buffer, length)));
+                codec.writeInbound(HEAP.heapBuffer(length).writeBytes(buffer, 0, length));
             } catch (DecoderException e) {
                 throw new IOException("the answer cannot be read: " + e.getMessage(), e);
             }
