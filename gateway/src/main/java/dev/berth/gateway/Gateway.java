@@ -60,15 +60,18 @@ public final class Gateway implements AutoCloseable {
             loops.add(new Loop("pulse", pulse::run, onFatal));
             loops.add(new Loop("view", () -> follower.run(tell), onFatal));
             loops.add(new Loop("summaries", new SummaryPublisher(clients, follower, runs, metrics)::run, onFatal));
-            for (WebhookSettings webhook : settings.webhooks()) {
-                Courier courier = new Courier(webhook, clients, metrics);
-                loops.add(new Loop(courier.job(), courier::run, onFatal));
-            }
+            List<Courier> couriers = settings.webhooks().stream()
+                    .map(webhook -> new Courier(webhook, clients, metrics))
+                    .toList();
+            couriers.forEach(courier -> loops.add(new Loop(courier.job(), courier::run, onFatal)));
             closers.push(this::stopLoops);
 
             Inventory inventory = new Inventory(store);
             Readiness readiness = new Readiness(follower, pulse, submitter);
-            ready = () -> !closed.get() && readiness.isReady();
+            // A gateway that is alone may live for one command, with no other to mark where a new webhook begins.
+            ready = () -> !closed.get()
+                    && readiness.isReady()
+                    && (!settings.alone() || couriers.stream().allMatch(Courier::hasBegun));
             countMachines(inventory, follower, metrics);
             new Api(settings, readiness, inventory, runs, watches, submitter, metrics)
                     .serve(listener, () -> ready.getAsBoolean() && alsoReady.getAsBoolean());

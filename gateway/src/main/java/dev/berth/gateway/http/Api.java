@@ -142,6 +142,7 @@ public final class Api {
                 .setHttp2ClearTextEnabled(false)
                 .setHandle100ContinueAutomatically(true)
                 .setMaxChunkSize(65_536)
+                .setMaxInitialLineLength(16_384)
                 .setAcceptBacklog(4096)
                 .setIdleTimeout((int) Query.MAX_WAIT.plusMinutes(1).toSeconds());
         TlsSettings tls = settings.tls();

@@ -12,6 +12,7 @@ import dev.berth.schemas.request.Limits;
 import dev.berth.schemas.request.Request;
 import dev.berth.schemas.request.Requests;
 import dev.berth.schemas.text.Json;
+import dev.berth.schemas.text.Names;
 import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import java.time.Duration;
@@ -31,6 +32,7 @@ final class BulkSubmission {
     // Many HTTP clients read nothing until they have sent everything, so a fair amount of answers has to wait here.
     private static final int MAX_UNREAD_BYTES = 48 << 20;
     private static final int WRITE_BYTES = 1 << 20;
+    private static final int SMALL_LINE_BYTES = 4096;
     // The rest of the bound is kept for single calls.
     private static final int SHARE_OF_WATCHES = Watches.MAX * 3 / 4;
 
@@ -95,6 +97,10 @@ final class BulkSubmission {
         }
         long holding = lines.held()
                 + arrived.stream().mapToLong(line -> line.text().length()).sum();
+        if (holding > Math.max(heldBytes, SMALL_LINE_BYTES) && arrived.isEmpty()) {
+            // Half a long line cannot be put aside, so past the bound the call is cut off.
+            reply.buffers().checkRoom();
+        }
         reply.buffers().hold(holding - heldBytes);
         heldBytes = holding;
         if (!bodyEnded && arrived.isEmpty()) {
@@ -129,9 +135,10 @@ final class BulkSubmission {
         try {
             Call.checkSize(line.length());
             ObjectNode tree = Requests.tree(line.text().getBytes());
-            if (tree.path("model").isTextual() && tree.path("id").isTextual()) {
-                name = new RequestName(
-                        tree.path("model").asText(), tree.path("id").asText());
+            RequestName given =
+                    new RequestName(tree.path("model").asText(), tree.path("id").asText());
+            if (Names.MODEL.allows(given.model()) && Names.REQUEST.allows(given.id())) {
+                name = given;
             }
             Request request = SubmitRoutes.read(tree, key == null ? null : key + "-" + line.number());
             name = RequestName.of(request);

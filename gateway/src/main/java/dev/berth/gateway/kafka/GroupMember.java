@@ -30,6 +30,7 @@ public final class GroupMember implements AutoCloseable {
     private final boolean alone;
     private final Map<TopicPartition, OffsetAndMetadata> done = new HashMap<>();
     private boolean uncommitted;
+    private boolean joined;
     private long committedAtNanos = System.nanoTime();
 
     /**
@@ -48,6 +49,7 @@ public final class GroupMember implements AutoCloseable {
                 if (since.isAfter(Instant.EPOCH)) {
                     begin(partitions, since);
                 }
+                joined = true;
             }
 
             @Override
@@ -77,6 +79,11 @@ public final class GroupMember implements AutoCloseable {
             consumer.pause(consumer.assignment());
         }
         return consumer.poll(timeout);
+    }
+
+    /** Whether it has been given its share, and has recorded where that begins. */
+    public boolean hasJoined() {
+        return joined;
     }
 
     /** Says that no record below the offset needs doing again. */

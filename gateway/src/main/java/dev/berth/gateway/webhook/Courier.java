@@ -57,6 +57,7 @@ public final class Courier {
                     .setDaemon(true)
                     .build());
     private final Receiver receiver;
+    private volatile boolean begun;
     private volatile boolean gone;
     private volatile boolean failing;
 
@@ -82,14 +83,21 @@ public final class Courier {
         return "webhook-" + name;
     }
 
+    /** Whether a summary that is published from now on will be delivered, even if this process stops at once. */
+    public boolean hasBegun() {
+        return begun;
+    }
+
     /** Runs until interrupted. */
     public void run() {
         try (GroupMember member =
                 new GroupMember(clients, job(), clients.topics().summaries(), startedAt, this::forget)) {
             try {
                 while (true) {
-                    take(member.poll(hasRoom(), deliveries().findAny().isEmpty() ? POLL_WHEN_IDLE : POLL_WHEN_BUSY));
+                    take(member.poll(
+                            hasRoom(), begun && deliveries().findAny().isEmpty() ? POLL_WHEN_IDLE : POLL_WHEN_BUSY));
                     report(member);
+                    begun = member.hasJoined();
                 }
             } finally {
                 senders.shutdownNow();
