@@ -87,6 +87,11 @@ public final class Ec2StandIn implements AutoCloseable {
         return LoopbackEc2.settings(endpoint(), IMAGE, more);
     }
 
+    /** The same, as an entry for a configuration's {@code providers}. */
+    public Map<String, Object> keys(Map<String, ?> more) {
+        return LoopbackEc2.keys(endpoint(), IMAGE, more);
+    }
+
     public Clock clock() {
         return clock;
     }

@@ -14,6 +14,10 @@ public final class LoopbackEc2 {
     private LoopbackEc2() {}
 
     public static Ec2Settings settings(URI endpoint, String image, Map<String, ?> more) {
+        return Json.read(Json.write(keys(endpoint, image, more)), Ec2Settings.class);
+    }
+
+    static Map<String, Object> keys(URI endpoint, String image, Map<String, ?> more) {
         assertThat(InetAddresses.forUriString(endpoint.getHost()).isLoopbackAddress())
                 .as("%s is on loopback", endpoint)
                 .isTrue();
@@ -25,6 +29,6 @@ public final class LoopbackEc2 {
                 Map.of("type", "ec2", "region", "us-east-1", "images", Map.of("default", image), "rate", 0));
         keys.putAll(more);
         keys.put("endpoint", endpoint);
-        return Json.read(Json.write(keys), Ec2Settings.class);
+        return keys;
     }
 }

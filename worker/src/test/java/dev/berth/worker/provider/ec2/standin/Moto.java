@@ -28,6 +28,11 @@ public final class Moto implements AutoCloseable {
         return LoopbackEc2.settings(endpoint, IMAGE, more);
     }
 
+    /** An entry for a configuration's {@code providers}. */
+    public Map<String, Object> keys(Map<String, ?> more) {
+        return LoopbackEc2.keys(endpoint, IMAGE, more);
+    }
+
     public Ec2Client client() {
         return client;
     }
