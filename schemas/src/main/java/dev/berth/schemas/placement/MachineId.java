@@ -44,6 +44,11 @@ public record MachineId(@JsonValue String text) implements Comparable<MachineId>
         return text.indexOf('/') >= 0;
     }
 
+    /** How many machines it is inside. */
+    public int depth() {
+        return (int) text.chars().filter(character -> character == '/').count() / 2;
+    }
+
     public Optional<MachineId> parent() {
         return isContainer() ? Optional.of(new MachineId(text.substring(0, typeStart() - 1))) : Optional.empty();
     }

@@ -35,6 +35,28 @@ public record MachineParams(
         addresses = Fields.list(addresses);
     }
 
+    public MachineParams withCount(int count) {
+        return new MachineParams(
+                count,
+                placement,
+                containerType,
+                parent,
+                base,
+                series,
+                image,
+                constraints,
+                disks,
+                networks,
+                jobs,
+                labels,
+                userData,
+                protect,
+                instanceId,
+                nonce,
+                hardware,
+                addresses);
+    }
+
     /** How many items the entry stands for. */
     public int copies() {
         return requireNonNullElse(count, 1);

@@ -72,6 +72,18 @@ public sealed interface Op {
         }
     }
 
+    /** Lifts {@code protect}, so that the machines can be removed. */
+    @JsonTypeName("unprotect")
+    record Unprotect(List<String> machines) implements Op {
+        public Unprotect {
+            machines = Fields.list(machines);
+            if (machines.isEmpty()) {
+                throw Fields.invalid("machines", "machines needs at least one entry");
+            }
+            Limits.checkItems("machines", machines.size());
+        }
+    }
+
     @JsonTypeName("renew")
     record Renew(String request, Duration ttl) implements Op {
         public Renew {

@@ -19,6 +19,10 @@ public record Item(
         @Nullable List<String> addresses,
         @Nullable Map<String, String> labels,
         @Nullable Fault error) {
+    public static Item failed(int index, Fault error) {
+        return new Item(index, State.FAILED, null, null, null, null, null, error);
+    }
+
     public enum State {
         SUCCEEDED,
         FAILED;

@@ -38,6 +38,15 @@ public record MachineSpec(
                 base, null, Constraints.NONE, List.of(), List.of(), Map.of(), null, null, null, null, Map.of());
     }
 
+    /** Roughly its size when written, for keeping records within Kafka's limit. */
+    public int characters() {
+        return 256
+                + (userData == null ? 0 : userData.length())
+                + List.of(constraints, volumes, networks, labels, parameters)
+                        .toString()
+                        .length();
+    }
+
     public Builder toBuilder() {
         return new Builder(this);
     }

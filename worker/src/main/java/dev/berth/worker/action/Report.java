@@ -8,6 +8,6 @@ import java.util.List;
 public sealed interface Report {
     record Outcomes(ModelRef model, List<Outcome> outcomes) implements Report {}
 
-    /** These timers of the partition may be due. */
-    record Tick(List<Long> timers) implements Report {}
+    /** One of the partition's timers may be due. */
+    record Tick() implements Report {}
 }

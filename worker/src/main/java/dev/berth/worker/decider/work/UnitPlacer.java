@@ -1,0 +1,187 @@
+package dev.berth.worker.decider.work;
+
+import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Fault;
+import dev.berth.schemas.error.Refusal;
+import dev.berth.schemas.placement.Base;
+import dev.berth.schemas.placement.Constraint;
+import dev.berth.schemas.placement.MachineId;
+import dev.berth.schemas.placement.Placement;
+import dev.berth.schemas.placement.UnitName;
+import dev.berth.schemas.request.Limits;
+import dev.berth.worker.action.MachineSpec;
+import dev.berth.worker.decider.inventory.Application;
+import dev.berth.worker.decider.inventory.Blueprint;
+import dev.berth.worker.decider.inventory.CleanMachines;
+import dev.berth.worker.decider.inventory.Inventory;
+import dev.berth.worker.decider.inventory.Machine;
+import dev.berth.worker.decider.inventory.Provenance;
+import dev.berth.worker.decider.run.OpenRun;
+import dev.berth.worker.decider.run.Subject;
+import dev.berth.worker.decider.state.Table;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds or makes a machine for each new unit of one application. */
+public final class UnitPlacer {
+    private record Request(Placement placement, @Nullable String zone) {}
+
+    private final OpenRun run;
+    private final Inventory inventory;
+    private final Placer placer;
+    private final Application application;
+    private final Blueprint wanted;
+    private final Map<Request, Placer.Checked> checked = new HashMap<>();
+    private @Nullable List<Reusable> reusable;
+    private @Nullable List<String> zones;
+
+    public UnitPlacer(OpenRun run, Placer placer, Application application, Provenance provenance) {
+        this.run = run;
+        this.inventory = run.inventory();
+        this.placer = placer;
+        this.application = application;
+        this.wanted = new Blueprint(application.template(), Set.of(Blueprint.Trait.FOR_UNIT), provenance);
+    }
+
+    /** Adds one unit and its item, or refuses and changes nothing. */
+    public void place(Placement placement) {
+        Machine existing = placement instanceof Placement.OnMachine on
+                ? inventory.machines().get(on.machine())
+                : placement instanceof Placement.Anywhere ? cleanMachine() : null;
+        if (existing == null) {
+            placer.make(check(placement), List.of(), this::assign);
+        } else {
+            checkTakesUnit(existing);
+            run.add(new AwaitMachine(existing.id()), assign(existing.id()));
+        }
+    }
+
+    /** Checks a new machine for a unit, in the zone where the application has fewest. */
+    public Placer.Checked check(Placement placement) {
+        if (placement instanceof Placement.OverSsh) {
+            throw Fault.of(ErrorCode.INVALID_PLACEMENT, "a unit cannot enlist a host")
+                    .withHint("enlist it with berth add-machine ssh:HOST, then place the unit on that machine")
+                    .refusal();
+        }
+        String zone = placement instanceof Placement.ByProvider
+                ? null
+                : zones().stream().min(Comparator.comparingInt(this::unitsIn)).orElse(null);
+        return checked.computeIfAbsent(
+                new Request(placement, zone),
+                request -> placer.check(
+                        wanted.withSpec(wanted.spec().toBuilder().zone(zone).build()), placement));
+    }
+
+    public void checkTakesUnit(Machine machine) {
+        Placer.checkUsable(machine);
+        String name = machine.id().describe();
+        Base base = inventory.machines().base(machine);
+        if (inventory.machines().blueprint(machine).is(Blueprint.Trait.TAKES_NO_UNITS)) {
+            throw new Refusal(ErrorCode.INVALID_PLACEMENT, name + " takes no units: its jobs lack host-units");
+        }
+        if (!base.equals(wanted.spec().base())) {
+            throw new Refusal(
+                    ErrorCode.INVALID_BASE,
+                    name + " has base " + base + ", and the application has "
+                            + wanted.spec().base());
+        }
+        if (machine.tenants().units().size() >= Limits.UNITS_PER_MACHINE) {
+            throw new Refusal(
+                    ErrorCode.LIMIT_EXCEEDED, name + " has " + Limits.UNITS_PER_MACHINE + " units, which is the limit");
+        }
+    }
+
+    /** The clean, empty machine that the default policy would reuse. */
+    public @Nullable Machine cleanMachine() {
+        if (reusable == null) {
+            MachineSpec spec = wanted.spec();
+            // What is set only when a machine is made cannot be given to one that exists.
+            boolean needsItsOwn = spec.userData() != null
+                    || !spec.volumes().isEmpty()
+                    || !spec.labels().isEmpty();
+            MachineSpec asked = spec.toBuilder()
+                    .constraints(placer.merged(spec.constraints()))
+                    .build();
+            reusable = needsItsOwn
+                    ? new ArrayList<>()
+                    : inventory.clean().fitting(asked).stream()
+                            .map(Reusable::new)
+                            .collect(Collectors.toCollection(ArrayList::new));
+        }
+        while (!reusable.isEmpty()) {
+            Reusable best = Collections.min(
+                    reusable,
+                    Comparator.comparingInt(each -> unitsIn(each.group.shape().zone())));
+            Machine machine = best.next();
+            if (machine != null) {
+                return machine;
+            }
+            reusable.remove(best);
+        }
+        return null;
+    }
+
+    private Subject assign(MachineId machine) {
+        if (inventory.applications().find(application.name()) == null) {
+            inventory.applications().put(application);
+        }
+        UnitName unit = inventory.applications().addUnit(application.name(), machine);
+        Long lease = wanted.provenance().lease();
+        if (lease != null) {
+            inventory.leases().cover(lease, unit);
+        }
+        return new Subject(machine, unit);
+    }
+
+    private List<String> zones() {
+        if (zones == null) {
+            List<String> allowed = placer.merged(wanted.spec().constraints()).words(Constraint.ZONES);
+            zones = allowed.isEmpty() ? placer.rules().zones() : allowed;
+        }
+        return zones;
+    }
+
+    private int unitsIn(@Nullable String zone) {
+        return zone == null
+                ? 0
+                : inventory.applications().census(application.name()).byZone().getOrDefault(zone, 0);
+    }
+
+    /** A walk over one shape's clean machines. */
+    private final class Reusable {
+        private final CleanMachines.Group group;
+        private long position;
+
+        Reusable(CleanMachines.Group group) {
+            this.group = group;
+        }
+
+        @Nullable
+        Machine next() {
+            for (Table.Row<MachineId> row = group.machines().ceiling(position);
+                    row != null;
+                    row = group.machines().ceiling(position)) {
+                position = row.number() + 1;
+                Machine machine = inventory.machines().get(row.value());
+                if (!mayBeUndone(machine)) {
+                    return machine;
+                }
+            }
+            return null;
+        }
+
+        private boolean mayBeUndone(Machine machine) {
+            OpenRun maker = run.workspace()
+                    .runs()
+                    .find(inventory.machines().blueprint(machine).provenance().run());
+            return maker != null && !maker.hasEnded() && maker.outline().atomic();
+        }
+    }
+}
