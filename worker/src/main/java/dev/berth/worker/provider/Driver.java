@@ -1,7 +1,5 @@
 package dev.berth.worker.provider;
 
-import dev.berth.schemas.error.ErrorCode;
-import dev.berth.schemas.error.Refusal;
 import dev.berth.worker.action.Answer;
 import dev.berth.worker.action.ModelRef;
 import dev.berth.worker.action.Target;
@@ -27,15 +25,5 @@ public interface Driver {
     /** Where a machine sees one of its disks. */
     static String mountPoint(int index) {
         return "/mnt/disk" + index;
-    }
-
-    /** A create of an imported instance: it is never made, only brought in line. */
-    default Answer adopt(ModelRef model, Order order) throws IOException {
-        Answer answer = update(model, order);
-        if (answer instanceof Answer.Gone) {
-            throw new Refusal(
-                    ErrorCode.NOT_FOUND, "instance \"" + order.target().imported() + "\" not found");
-        }
-        return answer;
     }
 }

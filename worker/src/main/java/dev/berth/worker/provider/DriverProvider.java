@@ -24,7 +24,11 @@ public abstract class DriverProvider implements Provider {
 
     @Override
     public final List<Answer> create(ModelRef model, List<Order> orders) {
-        return each(orders, order -> driver(model, order.target()).create(model, order));
+        return each(
+                orders,
+                order -> order.target().imported() == null
+                        ? driver(model, order.target()).create(model, order)
+                        : adopt(model, order));
     }
 
     @Override
@@ -52,6 +56,16 @@ public abstract class DriverProvider implements Provider {
             present.addAll(part.getKey().present(model, part.getValue()));
         }
         return present;
+    }
+
+    /** An imported instance is never made, only brought in line. */
+    private Answer adopt(ModelRef model, Order order) throws IOException {
+        Answer answer = driver(model, order.target()).update(model, order);
+        if (answer instanceof Answer.Gone) {
+            throw new Refusal(
+                    ErrorCode.NOT_FOUND, "instance \"" + order.target().imported() + "\" not found");
+        }
+        return answer;
     }
 
     private static <T> List<Answer> each(List<T> machines, Step<T> step) {

@@ -56,9 +56,7 @@ public final class DockerDriver implements Driver {
     @Override
     public Answer create(ModelRef model, Order order) throws IOException {
         Target target = order.target();
-        if (target.imported() != null) {
-            return adopt(model, order);
-        }
+
         Optional<DockerContainer> found = find(target);
         DockerContainer container = found.isPresent() ? found.get() : make(model, order);
         if (!container.belongsTo(model, target)) {

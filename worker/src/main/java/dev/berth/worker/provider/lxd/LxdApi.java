@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** LXD's envelopes, errors and background operations. */
 final class LxdApi implements AutoCloseable {
-    private static final int WAIT_SECONDS = 5;
+    static final Duration WAIT = Duration.ofSeconds(5);
+
     private static final int SUCCESS = 200;
     // Not exec or console, which last as long as their user likes.
     private static final Pattern LIFE_CYCLE = Pattern.compile(
@@ -130,8 +131,8 @@ final class LxdApi implements AutoCloseable {
     }
 
     private Result await(JsonNode operation) throws IOException {
-        Result waited =
-                call("GET", "/1.0/operations/" + operation.path("id").asText() + "/wait?timeout=" + WAIT_SECONDS, null);
+        Result waited = call(
+                "GET", "/1.0/operations/" + operation.path("id").asText() + "/wait?timeout=" + WAIT.toSeconds(), null);
         JsonNode now = waited.metadata();
         // A finished operation is soon forgotten, so its absence says nothing. The next call looks at the instance.
         if (waited.isMissing()

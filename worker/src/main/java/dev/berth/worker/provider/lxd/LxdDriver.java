@@ -39,12 +39,12 @@ public final class LxdDriver implements Driver {
     @Override
     public Answer create(ModelRef model, Order order) throws IOException {
         Target target = order.target();
-        if (target.imported() != null) {
-            return adopt(model, order);
-        }
+
         Optional<LxdInstance> found = find(target);
-        if (!found.map(LxdInstance::isRunning).orElse(false)) {
-            // An instance is listed, as stopped, long before its create has ended.
+        // An instance reads as missing, then as stopped, while it is created. A new order skips the costly look at
+        // the operations: at worst its create is a duplicate, which LXD turns down.
+        boolean isNew = System.currentTimeMillis() - order.since() < LxdApi.WAIT.toMillis();
+        if (found.map(instance -> !instance.isRunning()).orElse(!isNew)) {
             Optional<LxdApi.Result> earlier = api.awaitQuiet(target.name());
             if (earlier.isPresent()) {
                 found = find(target);

@@ -9,10 +9,11 @@ import java.util.regex.Pattern;
 public final class DaemonError {
     private static final Set<Integer> PASSING_STATUSES = Set.of(429, 502, 503, 504);
     private static final Pattern PASSING = Pattern.compile(
-            "database is locked|deadline exceeded|context canceled|i/o timeout|handshake timeout|client\\.timeout"
-                    + "|connection refused|connection reset|unexpected eof|temporary failure|server misbehaving"
-                    + "|network is unreachable|shutting down|toomanyrequests|service unavailable|bad gateway",
+            "database is locked|deadline exceeded|context canceled|i/o timeout|handshake timeout|connection reset"
+                    + "|unexpected eof|shutting down|toomanyrequests|service unavailable|bad gateway",
             Pattern.CASE_INSENSITIVE);
+    // The daemon cannot reach an image server at all. Its own client gives up at once, and so does Berth.
+    private static final Pattern CUT_OFF = Pattern.compile("dial (tcp|udp)|while waiting for connection");
     private static final Pattern FULL = Pattern.compile(
             "no space left|quota exceeded|reached maximum|cannot allocate memory|no available ipv4|no available ip ",
             Pattern.CASE_INSENSITIVE);
@@ -24,7 +25,9 @@ public final class DaemonError {
         if (FULL.matcher(message).find()) {
             return new Refusal(ErrorCode.OUT_OF_CAPACITY, daemon + " is out of capacity: " + message);
         }
-        return PASSING_STATUSES.contains(status) || PASSING.matcher(message).find()
+        boolean passing =
+                PASSING_STATUSES.contains(status) || PASSING.matcher(message).find();
+        return passing && !CUT_OFF.matcher(message).find()
                 ? new Refusal(ErrorCode.PROVIDER_UNAVAILABLE, daemon + " failed: " + message)
                 : new Refusal(ErrorCode.PROVIDER_REFUSED, daemon + " refused: " + message);
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.placement.Constraints;
 import dev.berth.schemas.placement.Volume;
 import dev.berth.worker.action.Instance;
@@ -143,10 +144,10 @@ class DockerProviderTest extends DaemonContract {
     @Test
     void manyCreatesOfAnImageThatTheEngineLacksPullItOnce() throws IOException {
         Tap tap = new Tap(dialer());
-        try (TestRegistry registry = new TestRegistry(IMAGE);
+        try (TestRegistry unused = new TestRegistry(IMAGE);
                 TestModel tapped = new TestModel(connect(tap))) {
             MachineSpec spec =
-                    checked(each -> each.image(registry.image("whole")).networks(List.of("none")));
+                    checked(each -> each.image(TestRegistry.image("whole")).networks(List.of("none")));
             List<Order> orders =
                     Stream.generate(() -> tapped.machine(spec)).limit(50).toList();
 
@@ -161,9 +162,17 @@ class DockerProviderTest extends DaemonContract {
     }
 
     @Test
+    void aRegistryThatCannotBeReachedFailsTheMachineAtOnce() throws IOException {
+        Fault fault = model.failure(model.machine(checked(spec -> spec.image(TestRegistry.image("unserved")))));
+
+        assertThat(fault.code()).isEqualTo(ErrorCode.PROVIDER_REFUSED);
+        assertThat(fault.message()).startsWith("cannot pull the image").contains("connection refused");
+    }
+
+    @Test
     void aPullThatFailsInsideASuccessfulAnswerFailsTheMachine() throws IOException {
-        try (TestRegistry registry = new TestRegistry(IMAGE)) {
-            Order order = model.machine(checked(spec -> spec.image(registry.image("torn"))));
+        try (TestRegistry unused = new TestRegistry(IMAGE)) {
+            Order order = model.machine(checked(spec -> spec.image(TestRegistry.image("torn"))));
 
             assertThat(model.failure(order).message())
                     .startsWith("cannot pull the image")

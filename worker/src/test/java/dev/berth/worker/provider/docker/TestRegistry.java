@@ -38,7 +38,7 @@ final class TestRegistry implements AutoCloseable {
         await().until(() -> docker("logs", container).contains("listening"));
     }
 
-    String image(String name) {
+    static String image(String name) {
         return "127.0.0.1:" + PORT + "/" + name;
     }
 

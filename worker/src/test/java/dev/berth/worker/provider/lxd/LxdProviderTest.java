@@ -176,7 +176,7 @@ class LxdProviderTest extends DaemonContract {
                 .build();
         MachineSpec spec = settings().checks().check(wanted, FakeSite.nested(true, ContainerType.KVM));
 
-        JsonNode sent = Tap.body(requestFor(spec, 3));
+        JsonNode sent = Tap.body(requestFor(spec));
 
         assertThat(sent.path("type").asText()).isEqualTo("virtual-machine");
         assertThat(texts(sent.path("config")))
@@ -190,7 +190,7 @@ class LxdProviderTest extends DaemonContract {
                 MachineSpec.of(Base.DEFAULT).toBuilder().directive("node7").build();
         MachineSpec spec = rules.check(wanted, FakeSite.topLevel(new ProviderFacts(Set.of(), Set.of("node7"))));
 
-        assertThat(requestFor(spec, 3)).startsWith("POST /1.0/instances?target=node7 ");
+        assertThat(requestFor(spec)).startsWith("POST /1.0/instances?target=node7 ");
         assertThatThrownBy(() -> checked(each -> each.directive("zone=node7"))).hasMessage("zone \"node7\" not found");
     }
 
@@ -217,8 +217,8 @@ class LxdProviderTest extends DaemonContract {
     }
 
     /** The create that LXD is sent. */
-    private String requestFor(MachineSpec spec, int calls) throws IOException {
-        Tap tap = new Tap(dialer(), calls);
+    private String requestFor(MachineSpec spec) throws IOException {
+        Tap tap = new Tap(dialer());
         try (Provider tapped = connect(tap)) {
             tapped.create(model.ref(), List.of(model.machine(spec)));
         }
