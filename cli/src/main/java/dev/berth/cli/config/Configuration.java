@@ -12,6 +12,7 @@ import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.worker.provider.ProviderSettings;
 import dev.berth.worker.provider.Settings;
+import dev.berth.worker.provider.ssh.SshSettings;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -32,6 +33,7 @@ public record Configuration(
         @JsonProperty("kafka-properties") @Nullable Path kafkaProperties,
         TopicSettings topics,
         Map<String, ProviderSettings> providers,
+        @Nullable SshSettings ssh,
         Map<String, TokenSettings> tokens,
         Map<String, TriggerSettings> triggers,
         List<WebhookSettings> webhooks,
