@@ -4,6 +4,7 @@ import dev.berth.worker.decider.run.DeciderSettings;
 import dev.berth.worker.execute.Executor;
 import dev.berth.worker.provider.Provider;
 import dev.berth.worker.provider.ProviderRules;
+import dev.berth.worker.provider.routing.Providers;
 import dev.berth.worker.stream.Deciders;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -34,9 +35,9 @@ public final class Worker implements AutoCloseable {
         Map<String, ProviderRules> rules = new LinkedHashMap<>();
         Map<String, Provider> connected = new LinkedHashMap<>();
         settings.providers().forEach((name, provider) -> {
-            rules.put(name, provider.rules());
+            rules.put(name, Providers.rules(provider, settings.ssh()));
             if (settings.executors().contains(name)) {
-                connected.put(name, provider.connect());
+                connected.put(name, Providers.connect(provider, settings.ssh()));
             }
         });
         DeciderSettings deciding = new DeciderSettings(rules);
