@@ -1,0 +1,44 @@
+package dev.berth.cli.command;
+
+import com.google.common.base.Throwables;
+import dev.berth.cli.Logging;
+import dev.berth.cli.client.BerthClient;
+import dev.berth.cli.config.Choices;
+import dev.berth.cli.config.FleetConfiguration;
+import dev.berth.cli.fleet.EmbeddedFleet;
+import dev.berth.cli.fleet.Models;
+import dev.berth.cli.fleet.Parts;
+import dev.berth.cli.fleet.Roles;
+import dev.berth.cli.folder.DataFolder;
+import dev.berth.cli.report.Exit;
+import java.util.Map;
+
+/** Runs a job on a fleet that starts for it and stops after it. Unfinished work goes on when a fleet next starts. */
+record OwnFleet(ClientCommand command, Job job) {
+    Exit run(DataFolder.Hold hold) {
+        Logging.quiet();
+        Berth berth = command.berth();
+        Choices choices = new Choices(command.config, command.provider, command.engineImage());
+        FleetConfiguration config = FleetConfiguration.settle(hold, choices, berth.environment(), berth::notice);
+        Map<String, String> models = command.provider == null
+                ? Map.of(Models.DEFAULT, config.firstProvider())
+                : command.addsProvidersModel() ? Map.of(command.model(), command.provider) : Map.of();
+        EmbeddedFleet.Plan plan =
+                new EmbeddedFleet.Plan(config, new Roles.Listen("127.0.0.1", 0), 0, null, false, models);
+        try (Parts parts = new Parts();
+                SignalHook hook = new SignalHook(() -> {
+                    command.notYetKnown(job);
+                    parts.close();
+                })) {
+            EmbeddedFleet fleet = EmbeddedFleet.start(hold, plan, parts, berth::notice);
+            // Stopping the fleet ends the job's wait.
+            var unused = parts.fatal().thenAcceptAsync(cause -> {
+                command.console().note("error: the fleet has stopped: " + Throwables.getRootCause(cause));
+                parts.close();
+            });
+            Exit exit = job.run(new BerthClient(fleet.endpoint()), command.deadline());
+            command.console().out().flush();
+            return exit;
+        }
+    }
+}

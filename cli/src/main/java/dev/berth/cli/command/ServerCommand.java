@@ -1,0 +1,63 @@
+package dev.berth.cli.command;
+
+import com.google.common.base.Throwables;
+import dev.berth.cli.client.Deadline;
+import dev.berth.cli.fleet.Parts;
+import dev.berth.cli.folder.DataFolder;
+import dev.berth.cli.report.Exit;
+import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Refusal;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.LoggerFactory;
+
+/** A command that serves until it is told to stop, which is success, or meets an error that it cannot survive. */
+abstract class ServerCommand extends BerthCommand {
+    private static final Duration PREVIOUS_HOLDER = Duration.ofSeconds(10);
+    private static final Duration POLL = Duration.ofMillis(50);
+    private static final Duration LONGEST_STOP = Duration.ofSeconds(25);
+
+    /** Starts the server's parts, and returns the line that tells where it is. */
+    abstract String start(Parts parts);
+
+    @Override
+    final Exit run() {
+        Parts parts = new Parts();
+        try (SignalHook hook =
+                new SignalHook(() -> Runtime.getRuntime().halt(stop(parts).status()))) {
+            console().note(start(parts));
+            Throwable cause = parts.fatal().join();
+            LoggerFactory.getLogger(ServerCommand.class).error("stopping on a fatal error", cause);
+            throw new Refusal(ErrorCode.INTERNAL, name() + " has stopped: " + Throwables.getRootCause(cause));
+        } finally {
+            stop(parts);
+        }
+    }
+
+    /** Gives a short command, or a server on its way out, a moment to let go of the folder. */
+    final DataFolder.Hold hold(DataFolder folder, Parts parts) {
+        Deadline patience = Deadline.after(PREVIOUS_HOLDER);
+        while (true) {
+            Optional<DataFolder.Hold> hold = folder.tryHold(name());
+            if (hold.isPresent()) {
+                return parts.add(hold.get());
+            }
+            if (patience.passed()
+                    || folder.address().filter(DataFolder.Address::lasting).isPresent()) {
+                throw folder.inUse();
+            }
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+    }
+
+    /** Every part is safe to kill, so one that hangs is not waited for. */
+    private static Exit stop(Parts parts) {
+        return CompletableFuture.runAsync(parts::close)
+                .thenApply(closed -> parts.fatal().isDone() ? Exit.FAILED : Exit.SUCCEEDED)
+                .completeOnTimeout(Exit.FAILED, LONGEST_STOP.toSeconds(), TimeUnit.SECONDS)
+                .join();
+    }
+}
