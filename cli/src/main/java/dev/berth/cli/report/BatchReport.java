@@ -20,7 +20,8 @@ import java.util.stream.Collectors;
 public final class BatchReport {
     private static final int SAMPLES = 3;
     private static final int MOST_CAUSES = 20;
-    private static final Item NO_ITEM = new Item(0, Item.State.FAILED, null, null, null, null, null, null);
+    private static final Item NO_ITEM =
+            new Item(0, Item.State.FAILED, null, null, null, null, null, null, null, null, null, null);
 
     private static final class Cause {
         private final Fault first;

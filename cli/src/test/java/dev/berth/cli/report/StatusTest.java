@@ -76,6 +76,7 @@ class StatusTest {
                 null,
                 error,
                 error == null ? null : 2,
-                error == null ? null : NOW.plusSeconds(8));
+                error == null ? null : NOW.plusSeconds(8),
+                null);
     }
 }

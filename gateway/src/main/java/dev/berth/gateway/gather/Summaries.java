@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.inventory.Page;
 import dev.berth.schemas.request.Request;
+import dev.berth.schemas.result.PlanFacts;
 import dev.berth.schemas.result.Result.RequestChanged;
 import dev.berth.schemas.result.Result.Task;
 import dev.berth.schemas.summary.Counts;
@@ -39,6 +40,7 @@ public final class Summaries {
                         tally.groups().values().stream().map(Summaries::group))
                 .sorted(LARGEST_FIRST)
                 .toList();
+        PlanFacts plan = run.plan();
         return new Summary(
                 run.id(),
                 run.model(),
@@ -57,6 +59,10 @@ public final class Summaries {
                 run.acceptedAt(),
                 run.endedAt(),
                 run.expiresAt(),
+                plan == null ? null : plan.stack(),
+                plan == null ? null : plan.revision(),
+                plan == null ? null : plan.steps(),
+                plan == null || plan.conflicts().isEmpty() ? null : plan.conflicts(),
                 items.items(),
                 items.next());
     }
@@ -78,6 +84,10 @@ public final class Summaries {
                 false,
                 requireNonNullElse(request.manager(), sender),
                 sender,
+                null,
+                null,
+                null,
+                null,
                 null,
                 null,
                 null,

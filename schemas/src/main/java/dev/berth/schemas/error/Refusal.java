@@ -1,5 +1,6 @@
 package dev.berth.schemas.error;
 
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Thrown for input that cannot be accepted. An expected answer, so it carries no stack trace. */
@@ -7,10 +8,17 @@ public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final transient Fault fault;
+    private final transient List<Fault> faults;
 
     public Refusal(Fault fault) {
-        super(fault.message(), null, false, false);
-        this.fault = fault;
+        this(List.of(fault));
+    }
+
+    /** For a check that finds several things wrong. Those who report only one take the first. */
+    public Refusal(List<Fault> faults) {
+        super(faults.get(0).message(), null, false, false);
+        this.fault = faults.get(0);
+        this.faults = faults;
     }
 
     public Refusal(ErrorCode code, String message) {
@@ -19,6 +27,10 @@ public final class Refusal extends RuntimeException {
 
     public Fault fault() {
         return fault;
+    }
+
+    public List<Fault> faults() {
+        return faults;
     }
 
     /** Runs a parser, and names the field in any refusal that does not name one yet. */

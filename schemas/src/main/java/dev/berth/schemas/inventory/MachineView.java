@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param request the request that made it
  * @param error why it failed, or why the last attempt did while {@code nextTryAt} is set
+ * @param owners the managers of each field of a machine that a stack declares
  * @param attempt how many tries have failed so far, while there is another to come
  */
 public record MachineView(
@@ -37,4 +38,5 @@ public record MachineView(
         @Nullable Map<String, Object> hardware,
         @Nullable Fault error,
         @Nullable Integer attempt,
-        @Nullable Instant nextTryAt) {}
+        @Nullable Instant nextTryAt,
+        @Nullable Map<String, List<String>> owners) {}

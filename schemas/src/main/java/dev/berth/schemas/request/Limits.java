@@ -16,6 +16,7 @@ public final class Limits {
     public static final int BLOCK_MESSAGE_CHARACTERS = 1000;
     public static final int VOLUMES_PER_MACHINE = 64;
     public static final int UNITS_PER_MACHINE = 256;
+    public static final int SOURCE_CHARACTERS = 512;
     public static final int CONTAINER_DEPTH = 4;
     public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(30);
     public static final Duration MAX_TIMEOUT = Duration.ofDays(7);

@@ -160,6 +160,49 @@ public sealed interface Op {
         }
     }
 
+    /**
+     * Makes a stack match a bundle.
+     *
+     * @param bundle the file's text, and {@code source} its name for messages
+     * @param force takes over fields that other managers own
+     */
+    @JsonTypeName("apply")
+    record Apply(
+            String stack,
+            String bundle,
+            @Nullable String source,
+            List<String> overlays,
+            boolean force,
+            boolean allowDestroy,
+            @Nullable Long ifRevision)
+            implements Op {
+        public Apply {
+            Names.STACK.check("stack", stack);
+            Fields.required("bundle", bundle);
+            if (source != null && source.length() > Limits.SOURCE_CHARACTERS) {
+                throw Fields.invalid("source", "source is limited to " + Limits.SOURCE_CHARACTERS + " characters");
+            }
+            overlays = Fields.list(overlays);
+        }
+    }
+
+    @JsonTypeName("destroy-stack")
+    record DestroyStack(String stack) implements Op {
+        public DestroyStack {
+            Names.STACK.check("stack", stack);
+        }
+    }
+
+    /** Reads the provider and reports drift: for one stack's machines, or else for all of the model's. */
+    @JsonTypeName("refresh")
+    record Refresh(@Nullable String stack) implements Op {
+        public Refresh {
+            if (stack != null) {
+                Names.STACK.check("stack", stack);
+            }
+        }
+    }
+
     @JsonTypeName("block")
     record Block(BlockLevel level, @Nullable String message) implements Op {
         public Block {

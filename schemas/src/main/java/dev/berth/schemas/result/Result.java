@@ -85,6 +85,7 @@ public sealed interface Result {
             Instant acceptedAt,
             @Nullable Instant endedAt,
             @Nullable Instant expiresAt,
+            @Nullable PlanFacts plan,
             Map<String, String> trace)
             implements Result {
         @Override

@@ -30,5 +30,9 @@ public record Summary(
         @Nullable Instant acceptedAt,
         @Nullable Instant endedAt,
         @Nullable Instant expiresAt,
+        @Nullable String stack,
+        @Nullable Long revision,
+        @Nullable Steps steps,
+        @Nullable List<FieldConflict> conflicts,
         List<Item> items,
         @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable String next) {}

@@ -10,6 +10,7 @@ public enum Names {
     MODEL("model name", "[a-z0-9][a-z0-9-]{0,62}", "up to 63 lower-case letters, digits and dashes"),
     REQUEST("request id", "[A-Za-z0-9][A-Za-z0-9._:@+=-]{0,199}", "up to 200 letters, digits and . _ : @ + = -"),
     MANAGER("manager name", "[A-Za-z0-9][A-Za-z0-9._:@/ -]{0,127}", "up to 128 letters, digits and . _ : @ / -"),
+    STACK("stack name", "[A-Za-z0-9][A-Za-z0-9._+-]{0,99}", "up to 100 letters, digits and . _ + -"),
     APPLICATION(
             "application name",
             "[a-z][a-z0-9-]{0,62}",

@@ -47,6 +47,7 @@ final class MachineViews {
                 hardware == null ? null : hardware.plain(),
                 trouble == null ? null : trouble.fault(),
                 trouble == null || nextTryAt == null ? null : trouble.attempts(),
-                nextTryAt == null ? null : Instant.ofEpochMilli(nextTryAt));
+                nextTryAt == null ? null : Instant.ofEpochMilli(nextTryAt),
+                null);
     }
 }

@@ -2,6 +2,7 @@ package dev.berth.worker.decider.run;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
+import dev.berth.schemas.result.PlanFacts;
 import dev.berth.schemas.result.Result;
 import dev.berth.worker.action.ModelRef;
 import dev.berth.worker.decider.inventory.Model;
@@ -16,8 +17,9 @@ public record Outline(
         @Nullable String message,
         List<String> notices,
         boolean atomic,
-        @Nullable Long expiresAt) {
-    static final Outline BLANK = new Outline(null, false, null, null, List.of(), false, null);
+        @Nullable Long expiresAt,
+        @Nullable PlanFacts plan) {
+    static final Outline BLANK = new Outline(null, false, null, null, List.of(), false, null, null);
     private static final int MAX_NOTICES = 32;
     private static final int MAX_NOTICE_LENGTH = 1000;
 
@@ -26,15 +28,15 @@ public record Outline(
     }
 
     public Outline in(ModelRef model, boolean simulated) {
-        return new Outline(model, simulated, task, message, notices, atomic, expiresAt);
+        return new Outline(model, simulated, task, message, notices, atomic, expiresAt, plan);
     }
 
     public Outline doing(Result.Task task) {
-        return new Outline(model, simulated, task, message, notices, atomic, expiresAt);
+        return new Outline(model, simulated, task, message, notices, atomic, expiresAt, plan);
     }
 
     public Outline saying(@Nullable String message) {
-        return new Outline(model, simulated, task, message, notices, atomic, expiresAt);
+        return new Outline(model, simulated, task, message, notices, atomic, expiresAt, plan);
     }
 
     public Outline noting(String notice) {
@@ -44,14 +46,18 @@ public record Outline(
         }
         List<String> more =
                 ImmutableList.<String>builder().addAll(notices).add(shown).build();
-        return new Outline(model, simulated, task, message, more, atomic, expiresAt);
+        return new Outline(model, simulated, task, message, more, atomic, expiresAt, plan);
+    }
+
+    public Outline planned(PlanFacts plan) {
+        return new Outline(model, simulated, task, message, notices, atomic, expiresAt, plan);
     }
 
     public Outline allOrNone() {
-        return new Outline(model, simulated, task, message, notices, true, expiresAt);
+        return new Outline(model, simulated, task, message, notices, true, expiresAt, plan);
     }
 
     public Outline leasedUntil(@Nullable Long expiresAt) {
-        return new Outline(model, simulated, task, message, notices, atomic, expiresAt);
+        return new Outline(model, simulated, task, message, notices, atomic, expiresAt, plan);
     }
 }

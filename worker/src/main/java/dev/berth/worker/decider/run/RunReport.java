@@ -139,6 +139,7 @@ public final class RunReport {
         Subject subject = requireNonNull(step.subject());
         Machine machine = fault == null ? machineOf(step) : null;
         Instance instance = machine == null ? null : machine.status().instance();
+        Subject.Resource resource = subject.resource();
         return new Item(
                 step.item(),
                 fault == null ? Item.State.SUCCEEDED : Item.State.FAILED,
@@ -149,7 +150,17 @@ public final class RunReport {
                 machine == null
                         ? null
                         : run.inventory().machines().blueprint(machine).spec().labels(),
-                fault);
+                fault,
+                resource == null ? null : resource.step(),
+                resource == null
+                        ? null
+                        : resource.type()
+                                .urn(
+                                        run.heading().model(),
+                                        requireNonNull(run.outline().plan()).stack(),
+                                        resource.name()),
+                resource == null || resource.changes().isEmpty() ? null : resource.changes(),
+                subject.drift());
     }
 
     private static int weight(Item item) {
@@ -157,6 +168,7 @@ public final class RunReport {
         characters += item.labels() == null || item.labels().isEmpty()
                 ? 0
                 : item.labels().toString().length();
+        characters += item.changes() == null ? 0 : item.changes().toString().length();
         return characters
                 + (item.addresses() == null ? 0 : 64 * item.addresses().size());
     }
@@ -186,6 +198,7 @@ public final class RunReport {
                 Instant.ofEpochMilli(heading.acceptedAt()),
                 state.isFinal() ? Instant.ofEpochMilli(run.workspace().now()) : null,
                 expiresAt == null ? null : Instant.ofEpochMilli(expiresAt),
+                outline.plan(),
                 heading.trace()));
     }
 }

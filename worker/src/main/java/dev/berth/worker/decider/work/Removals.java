@@ -80,7 +80,7 @@ public final class Removals {
     /** One item for the unit. It is gone at once; the item ends when a machine that was made for it is too. */
     public void removeUnit(UnitName unit) {
         MachineId id = run.inventory().applications().machineOf(unit);
-        Subject subject = new Subject(id, unit);
+        Subject subject = Subject.of(unit, id);
         try {
             Optional<RemoveMachine> removal = vacate(unit, run.nextStep());
             run.add(removal.isPresent() ? removal.get() : new Nothing(), subject);

@@ -137,7 +137,7 @@ public final class UnitPlacer {
         if (lease != null) {
             inventory.leases().cover(lease, unit);
         }
-        return new Subject(machine, unit);
+        return Subject.of(unit, machine);
     }
 
     private List<String> zones() {
