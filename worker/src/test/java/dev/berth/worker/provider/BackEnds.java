@@ -13,12 +13,14 @@ import dev.berth.schemas.placement.SshAddress;
 import dev.berth.schemas.text.Json;
 import dev.berth.worker.ProviderTypes;
 import dev.berth.worker.provider.ssh.SshSettings;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The real back ends that the environment names, and their own clients, which check Berth's work. */
 public final class BackEnds {
@@ -31,10 +33,20 @@ public final class BackEnds {
     /** Skips the test if the variable is missing, or fails it if back ends are required. */
     public static String variable(String name) {
         String value = System.getenv(name);
-        if (value != null && !value.isEmpty()) {
-            return value;
+        return value != null && !value.isEmpty()
+                ? value
+                : missing(name + " is not set: start the back ends with ops/backends/up");
+    }
+
+    /** As {@link #variable}, for a program on the path. */
+    public static void program(String name) {
+        if (Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+                .noneMatch(folder -> Files.isExecutable(Path.of(folder, name)))) {
+            missing(name + " is not installed: run ops/backends/install");
         }
-        String reason = name + " is not set: start the back ends with ops/backends/up";
+    }
+
+    private static String missing(String reason) {
         if (Boolean.parseBoolean(System.getenv("BERTH_REQUIRE_BACKENDS"))) {
             return fail(reason);
         }
