@@ -71,6 +71,7 @@ public final class Roles {
                                 ground.kafka(),
                                 config.topics().names(),
                                 providers,
+                                config.ssh(),
                                 executors,
                                 ground.folder().resolve("worker"),
                                 ground.alone()),
