@@ -42,7 +42,7 @@ record DockerContext(String host, @Nullable Path tlsFolder) {
         String name = variable.apply("DOCKER_CONTEXT")
                 .or(() -> config.map(folder -> folder.resolve("config.json"))
                         .filter(Files::exists)
-                        .map(file -> read(file).path("currentContext").asText()))
+                        .map(file -> read(file).path("currentContext").asText("")))
                 .filter(value -> !value.isEmpty())
                 .orElse(DEFAULT);
         return name.equals(DEFAULT)

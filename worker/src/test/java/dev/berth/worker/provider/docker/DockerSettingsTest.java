@@ -42,6 +42,10 @@ class DockerSettingsTest {
                 .returns(home.resolve(".docker/ca.pem"), DockerSettings::ca);
         assertThatThrownBy(() -> DockerSettings.local(Map.of("HOME", home.toString(), "DOCKER_CONTEXT", "other"), null))
                 .hasMessageContaining("context \"other\"");
+
+        Files.writeString(home.resolve(".docker/config.json"), "{\"currentContext\": null}");
+        assertThat(DockerSettings.local(Map.of("HOME", home.toString()), null).endpoint())
+                .isEqualTo("unix:///var/run/docker.sock");
     }
 
     @Test
