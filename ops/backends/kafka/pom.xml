@@ -22,6 +22,8 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>${slf4j.version}</version>
+      <!-- Vert.x's bill of materials would make it test. Testcontainers waits for a line of the log. -->
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 </project>
