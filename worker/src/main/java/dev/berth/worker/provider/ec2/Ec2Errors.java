@@ -12,8 +12,10 @@ import software.amazon.awssdk.core.exception.SdkException;
 
 /** Classifies EC2's errors by their code. The HTTP status misleads: throttling is 503, and no capacity is 500. */
 final class Ec2Errors {
+    static final String THROTTLED = "RequestLimitExceeded";
+
     private static final Set<String> TRANSIENT = Set.of(
-            "RequestLimitExceeded",
+            THROTTLED,
             "RequestResourceCountExceeded",
             "Throttling",
             "RequestExpired",

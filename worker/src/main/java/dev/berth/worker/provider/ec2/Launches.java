@@ -34,6 +34,9 @@ final class Launches {
     /** How long a new instance is given to appear in listings. */
     static final Duration LISTING_DELAY = Duration.ofMinutes(5);
 
+    /** Throttling is for the whole account, so it holds back every launch, until EC2 has refilled a little. */
+    private static final Duration THROTTLED_PAUSE = Duration.ofSeconds(1);
+
     /** The token has made instances, but EC2 will not say which. */
     private static final Set<String> TOKEN_SPENT =
             Set.of("IdempotentInstanceTerminated", "IdempotentParameterMismatch");
@@ -48,6 +51,8 @@ final class Launches {
     private final LoadingCache<String, Progress> recent = CacheBuilder.newBuilder()
             .expireAfterWrite(LISTING_DELAY.multipliedBy(3))
             .build(CacheLoader.from(() -> new Progress()));
+
+    private volatile Instant pausedUntil = Instant.MIN;
 
     /** Changed under its own lock, so that calls for members of one launch send one request between them. */
     private static final class Progress {
@@ -83,9 +88,8 @@ final class Launches {
                 progress.spent = null;
             }
             while (progress.made <= token.index()) {
-                Optional<Answer> obstacle = progress.spent == null
-                        ? turn.attempt(() -> sendNextPart(model, token, last.spec(), progress))
-                        : Optional.of(whileSpent(progress.spent));
+                Optional<Answer> obstacle = reasonNotToSend(progress)
+                        .or(() -> turn.attempt(() -> sendNextPart(model, token, last.spec(), progress)));
                 if (obstacle.isPresent()) {
                     return members.stream()
                             .map(order -> order.target().token())
@@ -105,6 +109,9 @@ final class Launches {
             granted =
                     ec2.runInstances(requests.request(model, token, part, spec)).instances();
         } catch (Ec2Exception e) {
+            if (Ec2Errors.code(e).equals(Ec2Errors.THROTTLED)) {
+                pausedUntil = clock.instant().plus(THROTTLED_PAUSE);
+            }
             if (!TOKEN_SPENT.contains(Ec2Errors.code(e))) {
                 throw e;
             }
@@ -115,6 +122,15 @@ final class Launches {
                 .max()
                 .ifPresentOrElse(
                         index -> progress.made = part.first() + index + 1, () -> progress.spent = clock.instant());
+    }
+
+    private Optional<Answer> reasonNotToSend(Progress progress) {
+        if (progress.spent != null) {
+            return Optional.of(whileSpent(progress.spent));
+        }
+        return clock.instant().isBefore(pausedUntil)
+                ? Optional.of(new Answer.InProgress(THROTTLED_PAUSE, "EC2 to take more launches"))
+                : Optional.empty();
     }
 
     private Answer whileSpent(Instant since) {

@@ -193,6 +193,20 @@ class Ec2LaunchTest extends OnStandIn {
     }
 
     @Test
+    void aThrottledLaunchHoldsBackThoseOfLaterCalls() throws IOException {
+        ec2.fail(RUN, nth -> nth == 0, 503, "RequestLimitExceeded");
+        provider.create(model.ref(), launch(1));
+        // Turning the clock back keeps the pause from ending on a slow machine.
+        ec2.skip(MINUTE.negated());
+        List<Order> later = launch(1);
+
+        assertThat(kinds(provider.create(model.ref(), later))).containsExactly("waiting");
+        assertThat(ec2.exchanges(RUN)).hasSize(1);
+        ec2.skip(MINUTE.plusSeconds(1));
+        assertThat(kinds(create(provider, later))).containsExactly("ready");
+    }
+
+    @Test
     void anInstanceIsNotReadyWhileItBoots() throws IOException {
         ec2.bootIn(MINUTE);
         List<Order> orders = launch(1);
