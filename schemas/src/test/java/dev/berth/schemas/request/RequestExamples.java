@@ -26,6 +26,11 @@ public final class RequestExamples {
                 "op":"remove-application","application":"web"
                 "op":"scale","application":"web","units":0
                 "op":"scale","application":"web","delta":-2,"min":0,"max":9,"cooldown":"0s"
+                "op":"apply","stack":"shop","bundle":"machines: {}"
+                "op":"apply","stack":"shop","bundle":"machines: {}","source":"shop.yaml","overlays":["series: noble"],\
+                "force":true,"allowDestroy":true,"ifRevision":0
+                "op":"destroy-stack","stack":"shop"
+                "op":"refresh","stack":"shop"
                 "op":"block","level":"remove-object","message":"frozen"
                 "op":"unblock","level":"all","message":"thawed"
                 "op":"cancel","request":"r0"
