@@ -164,6 +164,7 @@ public sealed interface Op {
      * Makes a stack match a bundle.
      *
      * @param bundle the file's text, and {@code source} its name for messages
+     * @param overlaySources the overlays' names for messages, if they have any
      * @param force takes over fields that other managers own
      */
     @JsonTypeName("apply")
@@ -172,6 +173,7 @@ public sealed interface Op {
             String bundle,
             @Nullable String source,
             List<String> overlays,
+            List<String> overlaySources,
             boolean force,
             boolean allowDestroy,
             @Nullable Long ifRevision)
@@ -179,10 +181,35 @@ public sealed interface Op {
         public Apply {
             Names.STACK.check("stack", stack);
             Fields.required("bundle", bundle);
-            if (source != null && source.length() > Limits.SOURCE_CHARACTERS) {
-                throw Fields.invalid("source", "source is limited to " + Limits.SOURCE_CHARACTERS + " characters");
-            }
+            checkSource("source", source);
             overlays = Fields.list(overlays);
+            overlaySources = Fields.list(overlaySources);
+            overlaySources.forEach(name -> checkSource("overlaySources", name));
+            if (!overlaySources.isEmpty() && overlaySources.size() != overlays.size()) {
+                throw Fields.invalid("overlaySources", "overlaySources needs one name for each overlay");
+            }
+        }
+
+        /** With overlays that have no names. */
+        public Apply(
+                String stack,
+                String bundle,
+                @Nullable String source,
+                List<String> overlays,
+                boolean force,
+                boolean allowDestroy,
+                @Nullable Long ifRevision) {
+            this(stack, bundle, source, overlays, List.of(), force, allowDestroy, ifRevision);
+        }
+
+        public Apply guarded(boolean allowDestroy, @Nullable Long ifRevision) {
+            return new Apply(stack, bundle, source, overlays, overlaySources, force, allowDestroy, ifRevision);
+        }
+
+        private static void checkSource(String field, @Nullable String name) {
+            if (name != null && name.length() > Limits.SOURCE_CHARACTERS) {
+                throw Fields.invalid(field, "a file's name is limited to " + Limits.SOURCE_CHARACTERS + " characters");
+            }
         }
     }
 

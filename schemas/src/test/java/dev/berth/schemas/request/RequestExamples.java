@@ -28,7 +28,7 @@ public final class RequestExamples {
                 "op":"scale","application":"web","delta":-2,"min":0,"max":9,"cooldown":"0s"
                 "op":"apply","stack":"shop","bundle":"machines: {}"
                 "op":"apply","stack":"shop","bundle":"machines: {}","source":"shop.yaml","overlays":["series: noble"],\
-                "force":true,"allowDestroy":true,"ifRevision":0
+                "overlaySources":["prod.yaml"],"force":true,"allowDestroy":true,"ifRevision":0
                 "op":"destroy-stack","stack":"shop"
                 "op":"refresh","stack":"shop"
                 "op":"block","level":"remove-object","message":"frozen"
