@@ -45,7 +45,7 @@ public final class Api {
     private final PrometheusMeterRegistry metrics;
     private final Tokens tokens;
     private final List<Route> routes;
-    private final Buffers buffers = new Buffers();
+    private final Buffers buffers = new Buffers(96L << 20, Duration.ofMinutes(1));
     private final Meter.MeterProvider<Timer> calls;
 
     public Api(

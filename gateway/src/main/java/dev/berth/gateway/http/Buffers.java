@@ -2,15 +2,27 @@ package dev.berth.gateway.http;
 
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Refusal;
+import java.time.Duration;
 
 /** Bounds the bytes that are held for callers: bodies on their way in, and answers that have not been read yet. */
 final class Buffers {
-    private static final long MAX_BYTES = 96L << 20;
+    private final long maxBytes;
+    private final Duration readPatience;
 
     private long held;
 
+    Buffers(long maxBytes, Duration readPatience) {
+        this.maxBytes = maxBytes;
+        this.readPatience = readPatience;
+    }
+
+    /** How long an answer may stay unread. */
+    Duration readPatience() {
+        return readPatience;
+    }
+
     boolean isFull() {
-        return held >= MAX_BYTES;
+        return held >= maxBytes;
     }
 
     void checkRoom() {

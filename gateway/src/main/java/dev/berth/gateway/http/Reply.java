@@ -13,7 +13,6 @@ import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.RoutingContext;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -26,7 +25,6 @@ final class Reply {
     static final String JSON = "application/json";
 
     private static final Logger LOG = LoggerFactory.getLogger(Reply.class);
-    private static final Duration READ_PATIENCE = Duration.ofSeconds(60);
 
     private final RoutingContext context;
     private final HttpServerResponse response;
@@ -161,7 +159,7 @@ final class Reply {
         }
         buffers.hold(bytes);
         unreadBytes += bytes;
-        long timer = context.vertx().setTimer(READ_PATIENCE.toMillis(), late -> hangUp());
+        long timer = context.vertx().setTimer(buffers.readPatience().toMillis(), late -> hangUp());
         return written.andThen(out -> {
             context.vertx().cancelTimer(timer);
             buffers.release(bytes);
