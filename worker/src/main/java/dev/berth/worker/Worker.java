@@ -1,5 +1,6 @@
 package dev.berth.worker;
 
+import dev.berth.worker.decider.policy.Policies;
 import dev.berth.worker.decider.run.DeciderSettings;
 import dev.berth.worker.execute.Executor;
 import dev.berth.worker.provider.Provider;
@@ -40,7 +41,7 @@ public final class Worker implements AutoCloseable {
                 connected.put(name, Providers.connect(provider, settings.ssh()));
             }
         });
-        DeciderSettings deciding = new DeciderSettings(rules);
+        DeciderSettings deciding = new DeciderSettings(rules, Policies.compile(settings.policies()));
         Deciders deciders = Deciders.start(settings, deciding, meters, onFatal);
         Map<String, Object> properties = KafkaDefaults.producer(settings);
         properties.putIfAbsent("linger.ms", 0);

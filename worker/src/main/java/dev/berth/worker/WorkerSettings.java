@@ -1,9 +1,11 @@
 package dev.berth.worker;
 
 import dev.berth.schemas.topic.Topics;
+import dev.berth.worker.decider.policy.PolicySettings;
 import dev.berth.worker.provider.ProviderSettings;
 import dev.berth.worker.provider.ssh.SshSettings;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,7 @@ public record WorkerSettings(
         Topics topics,
         Map<String, ProviderSettings> providers,
         @Nullable SshSettings ssh,
+        List<PolicySettings> policies,
         Set<String> executors,
         Path folder,
         boolean alone) {}

@@ -1,5 +1,15 @@
 package dev.berth.worker.decider;
 
+import dev.berth.worker.decider.stack.Barrier;
+import dev.berth.worker.decider.stack.CloseStack;
+import dev.berth.worker.decider.stack.DropApplication;
+import dev.berth.worker.decider.stack.ImportMachine;
+import dev.berth.worker.decider.stack.MoveUnit;
+import dev.berth.worker.decider.stack.ReadMachine;
+import dev.berth.worker.decider.stack.Refresh;
+import dev.berth.worker.decider.stack.RemoveIfVacant;
+import dev.berth.worker.decider.stack.ReplaceUnit;
+import dev.berth.worker.decider.stack.UpdateMachine;
 import dev.berth.worker.decider.work.AwaitMachine;
 import dev.berth.worker.decider.work.AwaitRun;
 import dev.berth.worker.decider.work.CreateMachine;
@@ -23,6 +33,16 @@ public final class WorkTypes {
             AwaitRun.class,
             UndoIfFailed.class,
             Demolish.class,
+            UpdateMachine.class,
+            ImportMachine.class,
+            ReadMachine.class,
+            Refresh.CountDrift.class,
+            ReplaceUnit.class,
+            MoveUnit.class,
+            RemoveIfVacant.class,
+            DropApplication.class,
+            Barrier.class,
+            CloseStack.class,
             NeverPlaced.class,
             Nothing.class);
 

@@ -23,6 +23,7 @@ import dev.berth.schemas.placement.Volume;
 import dev.berth.schemas.request.Limits;
 import dev.berth.schemas.result.Result;
 import dev.berth.worker.action.ProviderFacts;
+import dev.berth.worker.decider.policy.Policies;
 import dev.berth.worker.decider.run.DeciderSettings;
 import dev.berth.worker.provider.sim.SimSettings;
 import java.time.Duration;
@@ -189,7 +190,7 @@ class AddMachinesTest {
                         .codes())
                 .containsExactly(MODEL_NOT_FOUND);
         assertThat(fleet.run("'op':'add-model'").codes()).containsExactly(MODEL_EXISTS);
-        fleet.restart(new DeciderSettings(Map.of("toy", SimSettings.DEFAULT.rules())));
+        fleet.restart(new DeciderSettings(Map.of("toy", SimSettings.DEFAULT.rules()), Policies.NONE));
 
         assertThat(fleet.addMachines("{}").faults())
                 .extracting(Fault::message)

@@ -15,6 +15,7 @@ import dev.berth.worker.action.Outcome;
 import dev.berth.worker.action.Report;
 import dev.berth.worker.codec.Codec;
 import dev.berth.worker.decider.inventory.Model;
+import dev.berth.worker.decider.policy.Policies;
 import dev.berth.worker.decider.run.DeciderSettings;
 import dev.berth.worker.decider.run.Decision;
 import dev.berth.worker.decider.state.Key;
@@ -65,7 +66,7 @@ final class MemoryFleet implements Store, Decider.Outlet {
     }
 
     static MemoryFleet withModel(String modelFields, ProviderRules rules) {
-        MemoryFleet fleet = new MemoryFleet(new DeciderSettings(Map.of("cloud", rules)));
+        MemoryFleet fleet = new MemoryFleet(new DeciderSettings(Map.of("cloud", rules), Policies.NONE));
         assertThat(fleet.run("'op':'add-model'" + (modelFields.isEmpty() ? "" : "," + modelFields))
                         .state())
                 .isEqualTo(RequestState.SUCCEEDED);

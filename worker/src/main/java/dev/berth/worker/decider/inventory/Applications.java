@@ -30,7 +30,7 @@ public final class Applications {
                 zones = new TreeMap<>(byZone);
                 zones.merge(zone, change, (count, more) -> count + more == 0 ? null : count + more);
             }
-            return new Census(nextUnit + Math.max(0, change), units + change, zones);
+            return new Census(nextUnit, units + change, zones);
         }
     }
 
@@ -45,6 +45,7 @@ public final class Applications {
     private final Inventory inventory;
     private final Table<String> names;
     private final Map<String, Entries> entries = new HashMap<>();
+    private final Map<String, Integer> resized = new HashMap<>();
     private final Set<String> unpublished = new LinkedHashSet<>();
 
     Applications(Inventory inventory) {
@@ -117,23 +118,30 @@ public final class Applications {
                 .toList();
     }
 
-    public UnitName addUnit(String name, MachineId id) {
-        Machine machine = inventory.machines().get(id);
-        UnitName unit = new UnitName(name, census(name).nextUnit());
-        entries(name).census().set(census(name).plus(1, zone(machine)));
-        entries(name).units().put(unit.number(), id);
-        track(unit, machine.state());
-        inventory.machines().setTenants(machine, machine.tenants().withUnit(unit));
+    public UnitName addUnit(String name, MachineId machine) {
+        Census census = census(name);
+        UnitName unit = new UnitName(name, census.nextUnit());
+        resized.putIfAbsent(name, census.units());
+        entries(name).census().set(new Census(census.nextUnit() + 1, census.units(), census.byZone()));
+        attach(unit, machine);
         return unit;
     }
 
     public void removeUnit(UnitName unit) {
-        Machine machine = inventory.machines().get(requireNonNull(machineOf(unit)));
-        Entries stored = entries(unit.application());
-        stored.census().set(census(unit.application()).plus(-1, zone(machine)));
-        stored.units().remove(unit.number());
-        stored.unready().remove(unit.number());
-        inventory.machines().setTenants(machine, machine.tenants().withoutUnit(unit));
+        resized.putIfAbsent(unit.application(), census(unit.application()).units());
+        detach(unit);
+    }
+
+    public void moveUnit(UnitName unit, MachineId machine) {
+        detach(unit);
+        attach(unit, machine);
+    }
+
+    /** The applications whose units were added or removed since the last call, each with its count before. */
+    public Map<String, Integer> takeResized() {
+        Map<String, Integer> taken = new TreeMap<>(resized);
+        resized.clear();
+        return taken;
     }
 
     void track(UnitName unit, MachineState state) {
@@ -155,6 +163,24 @@ public final class Applications {
 
     Set<String> unpublished() {
         return unpublished;
+    }
+
+    private void attach(UnitName unit, MachineId id) {
+        Machine machine = inventory.machines().get(id);
+        Entries stored = entries(unit.application());
+        stored.census().set(census(unit.application()).plus(1, zone(machine)));
+        stored.units().put(unit.number(), id);
+        track(unit, machine.state());
+        inventory.machines().setTenants(machine, machine.tenants().withUnit(unit));
+    }
+
+    private void detach(UnitName unit) {
+        Machine machine = inventory.machines().get(requireNonNull(machineOf(unit)));
+        Entries stored = entries(unit.application());
+        stored.census().set(census(unit.application()).plus(-1, zone(machine)));
+        stored.units().remove(unit.number());
+        stored.unready().remove(unit.number());
+        inventory.machines().setTenants(machine, machine.tenants().withoutUnit(unit));
     }
 
     private void changed(String name) {

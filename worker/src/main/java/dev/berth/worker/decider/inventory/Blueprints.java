@@ -67,11 +67,12 @@ public final class Blueprints {
         return matching(List.of(PROTECTED));
     }
 
-    long join(long number, MachineId machine) {
+    /** Lists a machine under the blueprint, or holds a place for one that is to move to it. Returns the place. */
+    public long join(long number, MachineId machine) {
         return members(number).append(machine);
     }
 
-    void leave(long number, long position) {
+    public void leave(long number, long position) {
         members(number).remove(position);
         if (members(number).isEmpty()) {
             Entry entry = requireNonNull(entry(number).get());
@@ -87,7 +88,15 @@ public final class Blueprints {
         return rarest.values()
                 .filter(number ->
                         requireNonNull(entry(number).get()).positions().keySet().containsAll(terms))
-                .flatMap(number -> members(number).values());
+                .flatMap(number -> members(number)
+                        .rowsFrom(0)
+                        .filter(row -> isTaken(number, row))
+                        .map(Table.Row::value));
+    }
+
+    private boolean isTaken(long number, Table.Row<MachineId> place) {
+        Machine machine = inventory.machines().find(place.value());
+        return machine != null && machine.blueprint() == number && machine.member() == place.number();
     }
 
     private static List<String> terms(Blueprint blueprint) {

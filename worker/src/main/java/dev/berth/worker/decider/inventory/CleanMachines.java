@@ -96,8 +96,8 @@ public final class CleanMachines {
         return usable
                 && blueprint.provenance().lease() == null
                 && !blueprint.is(Blueprint.Trait.TAKES_NO_UNITS)
-                && !blueprint.is(Blueprint.Trait.FOR_UNIT)
-                && !blueprint.is(Blueprint.Trait.DECLARED);
+                && !blueprint.is(Blueprint.Trait.FOR_TENANT)
+                && blueprint.fields() == null;
     }
 
     private static Source source(Machine machine) {

@@ -38,6 +38,7 @@ public final class Inventory {
     private final CleanMachines clean;
     private final Applications applications;
     private final Leases leases;
+    private final Stacks stacks;
     private boolean revised;
     private boolean modelChanged;
 
@@ -50,6 +51,7 @@ public final class Inventory {
         this.clean = new CleanMachines(this);
         this.applications = new Applications(this);
         this.leases = new Leases(this, draft, timers);
+        this.stacks = new Stacks(this);
     }
 
     public ModelRef ref() {
@@ -74,6 +76,7 @@ public final class Inventory {
     /** Drops a model that has no machines, and all that is left in it. Its leases end by their own timers. */
     public void destroy() {
         applications.clear();
+        stacks.clear();
         counters.clear();
         revised = true;
         draft.delete(Model.key(ref.name()));
@@ -98,6 +101,10 @@ public final class Inventory {
 
     public Applications applications() {
         return applications;
+    }
+
+    public Stacks stacks() {
+        return stacks;
     }
 
     public Leases leases() {

@@ -23,6 +23,15 @@ public record Machine(
         return status.state();
     }
 
+    /** Whether it is running or on its way there. */
+    public boolean isUsable() {
+        return state() == MachineState.RUNNING || state() == MachineState.PENDING;
+    }
+
+    Machine disowned() {
+        return new Machine(id, blueprint, member, status, tenants, listing, null);
+    }
+
     Machine with(Status status) {
         return new Machine(id, blueprint, member, status, tenants, listing, imported);
     }

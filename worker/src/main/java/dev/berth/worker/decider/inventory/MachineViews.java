@@ -4,6 +4,7 @@ import dev.berth.schemas.inventory.MachineView;
 import dev.berth.schemas.placement.Constraints;
 import dev.berth.worker.action.Instance;
 import dev.berth.worker.action.MachineSpec;
+import dev.berth.worker.decider.ownership.OwnedFields;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Map;
 final class MachineViews {
     private final Inventory inventory;
     private final Map<Long, Map<String, Object>> constraints = new HashMap<>();
+    private final Map<Long, Map<String, List<String>>> owners = new HashMap<>();
 
     MachineViews(Inventory inventory) {
         this.inventory = inventory;
@@ -27,6 +29,7 @@ final class MachineViews {
         Long nextTryAt = trouble == null ? null : trouble.nextTryAt();
         Long leaseRun = blueprint.provenance().lease();
         Lease lease = leaseRun == null ? null : inventory.leases().find(leaseRun);
+        OwnedFields fields = blueprint.fields();
         return new MachineView(
                 machine.id(),
                 machine.id().parent().orElse(null),
@@ -48,6 +51,6 @@ final class MachineViews {
                 trouble == null ? null : trouble.fault(),
                 trouble == null || nextTryAt == null ? null : trouble.attempts(),
                 nextTryAt == null ? null : Instant.ofEpochMilli(nextTryAt),
-                null);
+                fields == null ? null : owners.computeIfAbsent(machine.blueprint(), number -> fields.owners()));
     }
 }

@@ -105,10 +105,20 @@ public final class Machines {
 
     /** Moves the machine to another blueprint, after a change in place. */
     public void rebuild(Machine machine, long blueprint) {
-        if (blueprint != machine.blueprint()) {
-            change(machine, machine.rebuilt(blueprint, inventory.blueprints().join(blueprint, machine.id())));
-            inventory.blueprints().leave(machine.blueprint(), machine.member());
-        }
+        rebuild(machine, blueprint, inventory.blueprints().join(blueprint, machine.id()));
+    }
+
+    /** The same, into a place that was held for it. */
+    public void rebuild(Machine machine, long blueprint, long member) {
+        change(machine, machine.rebuilt(blueprint, member));
+        inventory.blueprints().leave(machine.blueprint(), machine.member());
+    }
+
+    /** Lets go of the instance that a machine was to import. */
+    public void disown(MachineId id) {
+        Machine machine = get(id);
+        existingInstance(machine).ifPresent(instance -> holder(instance).set(null));
+        change(machine, machine.disowned());
     }
 
     /** Drops the record of a machine that has no containers, and its units with it. */
@@ -181,6 +191,7 @@ public final class Machines {
         }
         if (before.state() != after.state()
                 || before.blueprint() != after.blueprint()
+                || !Objects.equals(before.status().drift(), after.status().drift())
                 || !before.tenants().units().equals(after.tenants().units())) {
             changed(after.id());
         } else if (!Objects.equals(before.status().trouble(), after.status().trouble())

@@ -2,6 +2,7 @@ package dev.berth.worker.decider.inventory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.inventory.MachineState;
 import dev.berth.worker.action.Instance;
@@ -72,6 +73,11 @@ public record Status(
 
     public Status withTrouble(@Nullable Trouble trouble) {
         return new Status(state, before, step, token, generation, instance, trouble);
+    }
+
+    /** How the instance is known to differ from the record. */
+    public @Nullable Fault drift() {
+        return trouble != null && trouble.fault().code() == ErrorCode.DRIFTED ? trouble.fault() : null;
     }
 
     /** A failed machine has no instance, so it takes none of the model's quota. */

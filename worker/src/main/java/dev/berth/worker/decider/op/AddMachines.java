@@ -54,9 +54,9 @@ final class AddMachines {
                                 .toList());
             }
             run.add(new UndoIfFailed(), null);
-            Retry.leave(run, op);
+            run.leaveForRetry(op);
         } else if (!adder.refused.isEmpty()) {
-            Retry.leave(run, new Op.AddMachines(adder.refused, false, op.ttl()));
+            run.leaveForRetry(new Op.AddMachines(adder.refused, false, op.ttl()));
         }
     }
 
@@ -74,7 +74,7 @@ final class AddMachines {
             }
             Placer.Checked checked = placer.check(entry.blueprint(), entry.placement());
             for (; made < params.copies(); made++) {
-                placer.make(checked, List.of(), Subject::of);
+                placer.make(checked, Subject::of);
             }
         } catch (Refusal refusal) {
             String part = refusal.fault().field();

@@ -9,7 +9,9 @@ import dev.berth.schemas.placement.Placement;
 import dev.berth.schemas.request.Op;
 import dev.berth.schemas.text.Spelling;
 import dev.berth.worker.action.MachineSpec;
+import dev.berth.worker.decider.bundle.Settings;
 import dev.berth.worker.decider.inventory.Application;
+import dev.berth.worker.decider.ownership.OwnedFields;
 import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.Subject;
 import dev.berth.worker.decider.work.NeverPlaced;
@@ -19,6 +21,7 @@ import dev.berth.worker.decider.work.UnitPlacer;
 import dev.berth.worker.provider.SpecDiff;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 final class AddUnits {
@@ -31,7 +34,8 @@ final class AddUnits {
             throw invalid("ttl", "ttl cannot go with a protected application: a lease must be able to end");
         }
         run.outline(outline -> outline.doing(Tasks.ADD_UNITS));
-        UnitPlacer placer = new UnitPlacer(run, new Placer(run), application, Leasing.provenance(run, op.ttl()));
+        UnitPlacer placer = new UnitPlacer(
+                run, new Placer(run), application, application.template(), Leasing.provenance(run, op.ttl()));
         List<String> refusedTo = new ArrayList<>();
         int refused = 0;
         for (int unit = 0; unit < op.copies(); unit++) {
@@ -54,7 +58,7 @@ final class AddUnits {
             }
         }
         if (refused > 0) {
-            Retry.leave(run, leftover(op, refused, refusedTo));
+            run.leaveForRetry(leftover(op, refused, refusedTo));
         }
     }
 
@@ -105,7 +109,18 @@ final class AddUnits {
         SpecLimits.check(template);
         Spellings.notice(run, op.constraints());
         if (existing == null) {
-            return Application.of(op.application(), template);
+            Settings settings = new Settings(
+                    op.base() == null ? null : template.base(),
+                    template.image(),
+                    template.constraints(),
+                    List.of(),
+                    Map.of(),
+                    template.networks(),
+                    Map.of(),
+                    template.userData(),
+                    null,
+                    null);
+            return Application.of(op.application(), template, Ops.update(run, OwnedFields.NONE, settings.fields()));
         }
         List<String> changed = SpecDiff.between(current, template);
         if (!changed.isEmpty()) {

@@ -34,6 +34,6 @@ final class DestroyModel {
             Ops.say(run, "destroy", "destroyed", "model " + inventory.ref().name());
         }
         Demolish.addRound(run, 0);
-        Retry.leave(run, new Op.DestroyModel());
+        run.leaveForRetry(new Op.DestroyModel());
     }
 }

@@ -56,7 +56,7 @@ record MachineEntry(
             checkRecordable(spec);
             traits.add(Blueprint.Trait.RECORDED);
         }
-        return new MachineEntry(new Blueprint(spec, traits, provenance), placement, existing);
+        return new MachineEntry(new Blueprint(spec, traits, provenance, null, null), placement, existing);
     }
 
     private static Placement placement(MachineParams params) {

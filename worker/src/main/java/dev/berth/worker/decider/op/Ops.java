@@ -7,9 +7,15 @@ import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.request.BlockLevel;
 import dev.berth.schemas.request.Op;
+import dev.berth.worker.decider.inventory.Application;
+import dev.berth.worker.decider.inventory.Applications;
 import dev.berth.worker.decider.inventory.Model;
+import dev.berth.worker.decider.ownership.OwnedFields;
 import dev.berth.worker.decider.run.OpenRun;
+import dev.berth.worker.decider.stack.Refresh;
+import dev.berth.worker.decider.stack.Stacking;
 import dev.berth.worker.decider.work.Gate;
+import java.time.Instant;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
@@ -36,6 +42,9 @@ public final class Ops {
                     new Rule<>(Op.RemoveUnits.class, BlockLevel.REMOVE_OBJECT, RemoveUnits::compile),
                     new Rule<>(Op.RemoveApplication.class, BlockLevel.REMOVE_OBJECT, RemoveUnits::withApplication),
                     new Rule<>(Op.Scale.class, BlockLevel.ALL, Scale::compile),
+                    new Rule<>(Op.Apply.class, BlockLevel.ALL, Stacking::apply),
+                    new Rule<>(Op.DestroyStack.class, BlockLevel.REMOVE_OBJECT, Stacking::destroy),
+                    new Rule<>(Op.Refresh.class, null, Refresh::compile),
                     new Rule<>(Op.Block.class, null, Blocks::block),
                     new Rule<>(Op.Unblock.class, null, Blocks::unblock),
                     new Rule<>(Op.Cancel.class, null, Cancel::compile),
@@ -59,6 +68,34 @@ public final class Ops {
             new Gate(run).checkUnblocked(rule.blockedBy());
         }
         rule.compile(run, op);
+        if (model != null) {
+            takeUnitCounts(run);
+        }
+    }
+
+    /** Whoever changes an application's unit count, other than by an apply, takes that field. */
+    private static void takeUnitCounts(OpenRun run) {
+        Applications applications = run.inventory().applications();
+        applications.takeResized().forEach((name, before) -> {
+            Application application = applications.find(name);
+            if (application != null) {
+                OwnedFields fields = application.fields().withValue(OwnedFields.NUM_UNITS, before.toString());
+                applications.put(application.with(update(
+                        run,
+                        fields,
+                        Map.of(
+                                OwnedFields.NUM_UNITS,
+                                Integer.toString(applications.census(name).units())))));
+            }
+        });
+    }
+
+    static OwnedFields update(OpenRun run, OwnedFields fields, Map<String, String> changed) {
+        return fields.update(
+                run.heading().manager(),
+                run.heading().op(),
+                Instant.ofEpochMilli(run.workspace().now()),
+                changed);
     }
 
     /** The words for a dry run, or for the real thing. */

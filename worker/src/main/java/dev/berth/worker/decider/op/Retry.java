@@ -8,8 +8,10 @@ import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.placement.UnitName;
 import dev.berth.schemas.request.BlockLevel;
 import dev.berth.schemas.request.Op;
+import dev.berth.schemas.result.PlanFacts;
 import dev.berth.schemas.result.Result;
 import dev.berth.worker.decider.inventory.Machine;
+import dev.berth.worker.decider.inventory.Stack;
 import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.Runs;
 import dev.berth.worker.decider.run.Step;
@@ -32,11 +34,6 @@ import org.jspecify.annotations.Nullable;
 final class Retry {
     private Retry() {}
 
-    /** Stores what a retry of this run must check afresh: its items that never got a machine, or else all of it. */
-    static void leave(OpenRun run, Op op) {
-        run.workspace().runs().op(run.number()).set(op);
-    }
-
     static void compile(OpenRun run, Op.Retry op) {
         Runs runs = run.workspace().runs();
         OpenRun earlier = runs.get(run.heading().model(), op.request());
@@ -51,7 +48,8 @@ final class Retry {
         Result.Task task = requireNonNull(earlier.outline().task());
         run.outline(outline -> outline.doing(task));
         Op leftover = runs.op(earlier.number()).get();
-        if (!earlier.outline().atomic() && !(leftover instanceof Op.DestroyModel)) {
+        if (!earlier.outline().atomic()
+                && (leftover == null || leftover instanceof Op.AddMachines || leftover instanceof Op.AddUnits)) {
             Placer placer = new Placer(run);
             earlier.steps()
                     .filter(step -> step.subject() != null && step.fault() != null)
@@ -73,6 +71,15 @@ final class Retry {
         }
         if (!run.inventory().ref().equals(earlier.outline().model())) {
             throw new Refusal(ErrorCode.REQUEST_NOT_FOUND, "request " + id + " was for an earlier model of this name");
+        }
+        PlanFacts plan = earlier.outline().plan();
+        Stack stack = plan == null ? null : run.inventory().stacks().find(plan.stack());
+        if (plan != null
+                && earlier.marks().get(OpenRun.Mark.FAILED_ITEMS) > 0
+                && (stack == null || stack.run() != earlier.number())) {
+            throw new Refusal(
+                    ErrorCode.STALE_REVISION,
+                    "stack " + plan.stack() + " has been applied or destroyed since request " + id);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.berth.worker.decider.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.berth.schemas.error.Fault;
+import dev.berth.schemas.request.Op;
 import dev.berth.worker.decider.inventory.Inventory;
 import dev.berth.worker.decider.inventory.StepRef;
 import dev.berth.worker.decider.state.Counters;
@@ -137,6 +138,27 @@ public final class OpenRun {
     /** Adds an item that a check has already failed. The work is what a {@code retry} would start from. */
     public void refuse(Work work, Subject subject, Fault fault) {
         end(add(work, subject), fault);
+    }
+
+    /** Adds an item that needs nothing done. */
+    public void succeed(Work work, Subject subject) {
+        end(add(work, subject), null);
+    }
+
+    /** Lets a step that was added while the run is under way begin ahead of any barrier. */
+    public void expedite(int index) {
+        woken.append(index);
+    }
+
+    /** Changes what a step's item will say. */
+    public void describe(int index, UnaryOperator<Subject> change) {
+        Step step = step(index);
+        steps.put(index, step.about(change.apply(requireNonNull(step.subject()))));
+    }
+
+    /** Stores what a {@code retry} must check afresh: the items that never got a machine, or else the whole op. */
+    public void leaveForRetry(@Nullable Op op) {
+        workspace.runs().op(number()).set(op);
     }
 
     public int size() {

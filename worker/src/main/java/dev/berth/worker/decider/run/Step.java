@@ -38,6 +38,10 @@ public record Step(
         return new Step(work, subject, item, after, ended, fault, parked, nextWaiter, firstWaiter);
     }
 
+    Step about(Subject subject) {
+        return new Step(work, subject, item, after, ended, fault, parked, nextWaiter, firstWaiter);
+    }
+
     Step ended(@Nullable Fault fault) {
         return new Step(work, subject, item, after, true, fault, false, nextWaiter, null);
     }

@@ -14,6 +14,7 @@ import dev.berth.worker.decider.run.OpenRun.Mark;
 import dev.berth.worker.decider.run.Run.Stage;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -116,7 +117,7 @@ final class Stepper {
             if (cause != null) {
                 MachineId machine = earlier.work().machine();
                 return Optional.of(new Progress.Failed(
-                        cause.code() == ErrorCode.DEPENDENCY_FAILED
+                        cause.code() == ErrorCode.DEPENDENCY_FAILED || isPartOf(earlier, step)
                                 ? cause
                                 : Fault.of(
                                         ErrorCode.DEPENDENCY_FAILED,
@@ -125,6 +126,13 @@ final class Stepper {
             }
         }
         return Optional.empty();
+    }
+
+    /** A step with no item of its own that makes the machine of another's item fails that item in its own words. */
+    private static boolean isPartOf(Step earlier, Step step) {
+        return earlier.subject() == null
+                && step.subject() != null
+                && Objects.equals(step.subject().machine(), earlier.work().machine());
     }
 
     private void follow(OpenRun run, int index, Progress progress) {

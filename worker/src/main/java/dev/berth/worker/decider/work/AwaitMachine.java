@@ -30,7 +30,7 @@ public record AwaitMachine(MachineId machine) implements Work {
     }
 
     /** What a step that needs the machine must do instead of going on. */
-    static Optional<Progress> unlessRunning(Turn turn, Machine needed) {
+    public static Optional<Progress> unlessRunning(Turn turn, Machine needed) {
         Status status = needed.status();
         if (status.state() == MachineState.RUNNING) {
             return Optional.empty();

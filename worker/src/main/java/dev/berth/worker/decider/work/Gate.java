@@ -6,6 +6,7 @@ import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.inventory.MachineState;
+import dev.berth.schemas.placement.ContainerType;
 import dev.berth.schemas.placement.UnitName;
 import dev.berth.schemas.request.BlockLevel;
 import dev.berth.schemas.text.Spelling;
@@ -13,11 +14,15 @@ import dev.berth.worker.decider.inventory.Blueprint;
 import dev.berth.worker.decider.inventory.Inventory;
 import dev.berth.worker.decider.inventory.Machine;
 import dev.berth.worker.decider.inventory.Model;
+import dev.berth.worker.decider.policy.Candidate;
+import dev.berth.worker.decider.run.Heading;
 import dev.berth.worker.decider.run.OpenRun;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The one place that says no to a well-formed request: for blocks, protection and quota. */
+/** The one place that says no to a well-formed request: for blocks, policies, quota and protection. */
 public final class Gate {
     private static final int NAMES_SHOWN = 5;
 
@@ -41,6 +46,23 @@ public final class Gate {
             }
             run.outline(outline -> outline.noting("this would be refused, since " + message + "; " + lift));
         });
+    }
+
+    public void checkPolicies(Blueprint blueprint, @Nullable ContainerType type) {
+        List<Fault> faults = violations(blueprint, type);
+        if (!faults.isEmpty()) {
+            throw new Refusal(faults);
+        }
+    }
+
+    List<Fault> violations(Blueprint blueprint, @Nullable ContainerType type) {
+        Heading heading = run.heading();
+        boolean protect = blueprint.is(Blueprint.Trait.PROTECTED);
+        return run.workspace()
+                .settings()
+                .policies()
+                .check(new Candidate(
+                        blueprint.spec(), type, protect, heading.model(), blueprint.application(), heading.manager()));
     }
 
     public void checkQuota(int more) {

@@ -2,6 +2,7 @@ package dev.berth.worker.decider.work;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
@@ -112,17 +113,41 @@ public final class Placer {
                 : new Checked(ask(wanted.withSpec(settled), List.of(), false), null, null, null);
     }
 
+    /** What the provider would make of a blueprint where this machine already is, for comparing the two. */
+    public Blueprint recheck(Blueprint wanted, Machine machine) {
+        MachineSpec present = inventory.machines().blueprint(machine).spec();
+        Constraints given = wanted.spec().constraints();
+        Constraints constraints =
+                (present.ssh() == null ? merged(given) : given.effective()).without(List.of(Constraint.CONTAINER));
+        if (machine.id().isContainer()) {
+            constraints = constraints.without(HOST_ONLY.stream()
+                    .filter(key -> !present.constraints().has(key))
+                    .toList());
+        }
+        boolean sameZones =
+                constraints.words(Constraint.ZONES).equals(present.constraints().words(Constraint.ZONES));
+        MachineSpec spec = wanted.spec().toBuilder()
+                .constraints(constraints)
+                .directive(present.directive())
+                .ssh(present.ssh())
+                .zone(sameZones ? present.zone() : null)
+                .build();
+        List<Machine> chain = outermostFirst(machine);
+        return askProvider(wanted.withSpec(spec), nesting(chain), chain.size() > 1 && isEnlisted(chain.get(0)));
+    }
+
     /** Adds the machine, pending, and its step. The function gives the step's item, once the id is known. */
-    public MachineId make(Checked checked, List<Integer> after, Function<MachineId, @Nullable Subject> subject) {
+    public MachineId make(Checked checked, Function<MachineId, @Nullable Subject> subject) {
         Blueprint host = checked.host();
         gate.checkQuota(host == null ? 1 : 2);
-        MachineId parent = host == null ? checked.parent() : add(host, null, null, after, id -> null);
-        return add(checked.blueprint(), parent, checked.type(), after, subject);
+        MachineId parent = host == null ? checked.parent() : add(host, null, null, id -> null);
+        return add(checked.blueprint(), parent, checked.type(), subject);
     }
 
     /** Adds a machine whose instance exists already, and that Berth will never touch. */
     public void record(Blueprint blueprint, Instance instance) {
         checkUnclaimed(instance.id());
+        gate.checkPolicies(blueprint, null);
         gate.checkQuota(1);
         Status status = Status.pending(run.nextStep()).cameUp(instance);
         MachineId id = inventory.machines().addTopLevel(number(blueprint), status, null);
@@ -151,7 +176,7 @@ public final class Placer {
 
     /** Refuses a machine that nothing new can be put on. */
     public static void checkUsable(Machine machine) {
-        if (machine.state() != MachineState.RUNNING && machine.state() != MachineState.PENDING) {
+        if (!machine.isUsable()) {
             String state = machine.state() == MachineState.REMOVING
                     ? "being removed"
                     : machine.state().toString();
@@ -173,9 +198,8 @@ public final class Placer {
         if (hosts.size() > Limits.CONTAINER_DEPTH) {
             throw new Refusal(ErrorCode.LIMIT_EXCEEDED, "containers nest at most " + Limits.CONTAINER_DEPTH + " deep");
         }
-        List<ContainerType> nesting = Stream.concat(
-                        hosts.stream().flatMap(host -> host.id().containerType().stream()), Stream.of(type))
-                .toList();
+        List<ContainerType> nesting =
+                Stream.concat(nesting(hosts).stream(), Stream.of(type)).toList();
         Constraints given = wanted.spec().constraints();
         List<Constraint> dropped = Stream.concat(
                         HOST_ONLY.stream().filter(key -> !given.has(key)), Stream.of(Constraint.CONTAINER))
@@ -184,8 +208,7 @@ public final class Placer {
                 .constraints(merged(given).without(dropped))
                 .zone(null)
                 .build();
-        boolean enlisted = inventory.machines().blueprint(hosts.get(0)).spec().ssh() != null;
-        return new Checked(ask(wanted.withSpec(spec), nesting, enlisted), type, parent.id(), null);
+        return new Checked(ask(wanted.withSpec(spec), nesting, isEnlisted(hosts.get(0))), type, parent.id(), null);
     }
 
     /** The host gets the constraints, networks and labels too. What is to run, and its disks, go in the container. */
@@ -198,18 +221,40 @@ public final class Placer {
                 .directive(null)
                 .zone(null)
                 .build();
-        return new Checked(
-                ask(wanted.withSpec(container), List.of(type), false),
-                type,
-                null,
-                ask(wanted.withSpec(host).without(Blueprint.Trait.PROTECTED), List.of(), false));
+        Blueprint checked = ask(wanted.withSpec(container), List.of(type), false);
+        Blueprint checkedHost = ask(wanted.withSpec(host).without(Blueprint.Trait.PROTECTED), List.of(), false);
+        return new Checked(checked, type, null, wanted.forHost(checkedHost.spec()));
     }
 
+    /** The provider's check and the policies, with every fault that either finds. */
     private Blueprint ask(Blueprint wanted, List<ContainerType> nesting, boolean enlisted) {
+        ContainerType type = Iterables.getLast(nesting, null);
+        Blueprint checked;
+        try {
+            checked = askProvider(wanted, nesting, enlisted);
+        } catch (Refusal refusal) {
+            throw new Refusal(Stream.concat(refusal.faults().stream(), gate.violations(wanted, type).stream())
+                    .toList());
+        }
+        gate.checkPolicies(checked, type);
+        return checked;
+    }
+
+    private Blueprint askProvider(Blueprint wanted, List<ContainerType> nesting, boolean enlisted) {
         return wanted.withSpec(answers.computeIfAbsent(new Question(wanted.spec(), nesting, enlisted), question -> {
             SpecLimits.check(question.wanted());
             return rules().check(question.wanted(), new CheckedSite(run, nesting, enlisted));
         }));
+    }
+
+    private static List<ContainerType> nesting(List<Machine> outermostFirst) {
+        return outermostFirst.stream()
+                .flatMap(machine -> machine.id().containerType().stream())
+                .toList();
+    }
+
+    private boolean isEnlisted(Machine machine) {
+        return inventory.machines().blueprint(machine).spec().ssh() != null;
     }
 
     private String directive(Placement.ByProvider placement) {
@@ -238,13 +283,12 @@ public final class Placer {
             Blueprint blueprint,
             @Nullable MachineId parent,
             @Nullable ContainerType type,
-            List<Integer> after,
             Function<MachineId, @Nullable Subject> subject) {
         Status pending = Status.pending(run.nextStep());
         MachineId id = parent == null
                 ? inventory.machines().addTopLevel(number(blueprint), pending, null)
                 : inventory.machines().addContainer(parent, requireNonNull(type), number(blueprint), pending);
-        run.add(new CreateMachine(id), subject.apply(id), after);
+        run.add(new CreateMachine(id), subject.apply(id));
         return id;
     }
 

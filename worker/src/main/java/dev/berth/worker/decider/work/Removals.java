@@ -107,9 +107,9 @@ public final class Removals {
     }
 
     /** Whether it was made for a unit, may be removed, and has nothing on it that is staying. */
-    boolean isVacant(Machine machine) {
+    public boolean isVacant(Machine machine) {
         Blueprint blueprint = machines.blueprint(machine);
-        return blueprint.is(Blueprint.Trait.FOR_UNIT)
+        return blueprint.is(Blueprint.Trait.FOR_TENANT)
                 && !blueprint.is(Blueprint.Trait.PROTECTED)
                 && machine.tenants().units().isEmpty()
                 && machine.tenants().containers() == 0;

@@ -34,6 +34,7 @@ public final class SpecLimits {
         }
         atMost("labels", spec.labels().size(), Limits.LABELS, "labels");
         atMost("labels", characters, Limits.LABEL_CHARACTERS, "characters of labels");
+        atMost("disks", spec.volumes().size(), Limits.VOLUMES_PER_MACHINE, "volumes");
         atMost("userData", length(spec.userData()), Limits.USER_DATA_CHARACTERS, "characters of user data");
         atMost("image", length(spec.image()), NAME_CHARACTERS, "characters in its image");
         atMost("placement", length(spec.directive()), NAME_CHARACTERS, "characters in its placement");

@@ -9,6 +9,7 @@ import dev.berth.worker.action.Outcome;
 import dev.berth.worker.action.ProviderFacts;
 import dev.berth.worker.action.Ticket;
 import dev.berth.worker.decider.run.OpenRun;
+import dev.berth.worker.decider.run.Run;
 import dev.berth.worker.decider.run.Workspace;
 import dev.berth.worker.decider.state.Draft;
 import dev.berth.worker.decider.state.Key;
@@ -62,7 +63,7 @@ public final class Surveys {
         if (last.answeredAfterRun() >= run.number()) {
             return facts == null;
         }
-        if (workspace.now() - run.heading().acceptedAt() >= PATIENCE_MILLIS) {
+        if (run.stage() != Run.Stage.WAITING || workspace.now() - run.heading().acceptedAt() >= PATIENCE_MILLIS) {
             return true;
         }
         throw new NotYet(NotYet.ADMISSION, Duration.ofMillis(25));

@@ -1,5 +1,7 @@
 package dev.berth.worker.decider.work;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
@@ -26,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -42,12 +45,13 @@ public final class UnitPlacer {
     private @Nullable List<Reusable> reusable;
     private @Nullable List<String> zones;
 
-    public UnitPlacer(OpenRun run, Placer placer, Application application, Provenance provenance) {
+    /** {@code spec} is what a machine made for one of the units should be. */
+    public UnitPlacer(OpenRun run, Placer placer, Application application, MachineSpec spec, Provenance provenance) {
         this.run = run;
         this.inventory = run.inventory();
         this.placer = placer;
         this.application = application;
-        this.wanted = new Blueprint(application.template(), Set.of(Blueprint.Trait.FOR_UNIT), provenance);
+        this.wanted = new Blueprint(spec, Set.of(Blueprint.Trait.FOR_TENANT), provenance, application.name(), null);
     }
 
     /** Adds one unit and its item, or refuses and changes nothing. */
@@ -55,12 +59,25 @@ public final class UnitPlacer {
         Machine existing = placement instanceof Placement.OnMachine on
                 ? inventory.machines().get(on.machine())
                 : placement instanceof Placement.Anywhere ? cleanMachine() : null;
-        if (existing == null) {
-            placer.make(check(placement), List.of(), this::assign);
-        } else {
-            checkTakesUnit(existing);
-            run.add(new AwaitMachine(existing.id()), assign(existing.id()));
+        if (existing != null) {
+            checkBase(checkHasRoom(existing));
+            if (!wanted.spec().volumes().isEmpty()) {
+                throw new Refusal(
+                        ErrorCode.UNSUPPORTED,
+                        "storage cannot be added to " + existing.id().describe() + ", which exists");
+            }
         }
+        add(placement, existing, subject -> subject);
+    }
+
+    /** Puts a unit on the existing machine, which has been checked, or else on a new one. Returns its item's subject. */
+    public Subject add(Placement placement, @Nullable Machine existing, UnaryOperator<Subject> describe) {
+        if (existing == null) {
+            placer.make(check(placement), machine -> describe.apply(assign(machine)));
+        } else {
+            run.add(new AwaitMachine(existing.id()), describe.apply(assign(existing.id())));
+        }
+        return requireNonNull(run.step(run.size() - 1).subject());
     }
 
     /** Checks a new machine for a unit, in the zone where the application has fewest. */
@@ -79,23 +96,28 @@ public final class UnitPlacer {
                         wanted.withSpec(wanted.spec().toBuilder().zone(zone).build()), placement));
     }
 
-    public void checkTakesUnit(Machine machine) {
+    public Machine checkHasRoom(Machine machine) {
         Placer.checkUsable(machine);
         String name = machine.id().describe();
-        Base base = inventory.machines().base(machine);
         if (inventory.machines().blueprint(machine).is(Blueprint.Trait.TAKES_NO_UNITS)) {
             throw new Refusal(ErrorCode.INVALID_PLACEMENT, name + " takes no units: its jobs lack host-units");
-        }
-        if (!base.equals(wanted.spec().base())) {
-            throw new Refusal(
-                    ErrorCode.INVALID_BASE,
-                    name + " has base " + base + ", and the application has "
-                            + wanted.spec().base());
         }
         if (machine.tenants().units().size() >= Limits.UNITS_PER_MACHINE) {
             throw new Refusal(
                     ErrorCode.LIMIT_EXCEEDED, name + " has " + Limits.UNITS_PER_MACHINE + " units, which is the limit");
         }
+        return machine;
+    }
+
+    public Machine checkBase(Machine machine) {
+        Base base = inventory.machines().base(machine);
+        if (!base.equals(wanted.spec().base())) {
+            throw new Refusal(
+                    ErrorCode.INVALID_BASE,
+                    machine.id().describe() + " has base " + base + ", and the application has "
+                            + wanted.spec().base());
+        }
+        return machine;
     }
 
     /** The clean, empty machine that the default policy would reuse. */
@@ -128,7 +150,8 @@ public final class UnitPlacer {
         return null;
     }
 
-    private Subject assign(MachineId machine) {
+    /** Names a new unit on the machine. The application comes into being with its first. */
+    public Subject assign(MachineId machine) {
         if (inventory.applications().find(application.name()) == null) {
             inventory.applications().put(application);
         }

@@ -1,0 +1,340 @@
+package dev.berth.worker.decider.stack;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Fault;
+import dev.berth.schemas.error.Refusal;
+import dev.berth.schemas.inventory.MachineState;
+import dev.berth.schemas.placement.MachineId;
+import dev.berth.schemas.placement.Placement;
+import dev.berth.schemas.placement.UnitName;
+import dev.berth.schemas.placement.Volume;
+import dev.berth.schemas.summary.Change;
+import dev.berth.schemas.summary.StepKind;
+import dev.berth.worker.decider.bundle.Bundle;
+import dev.berth.worker.decider.bundle.Origin;
+import dev.berth.worker.decider.bundle.Settings;
+import dev.berth.worker.decider.inventory.Blueprint;
+import dev.berth.worker.decider.inventory.Machine;
+import dev.berth.worker.decider.inventory.Machines;
+import dev.berth.worker.decider.inventory.ResourceType;
+import dev.berth.worker.decider.inventory.Stack;
+import dev.berth.worker.decider.ownership.OwnedFields;
+import dev.berth.worker.decider.run.Subject;
+import dev.berth.worker.decider.state.Table;
+import dev.berth.worker.decider.work.Gate;
+import dev.berth.worker.decider.work.Placer;
+import dev.berth.worker.decider.work.RemoveMachine;
+import dev.berth.worker.decider.work.RemoveMachine.Option;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the machines that a bundle declares. Identity is by key, never by position. */
+final class MachinePlanner {
+    /** Fields that decide where a machine is, which no provider can change in place. */
+    private static final List<String> PLACING = List.of("placement", "constraints.container");
+
+    /** A machine to remove once {@code after} has succeeded. Without a subject it had no instance, and goes quietly. */
+    private record Delete(
+            MachineId machine,
+            @Nullable Subject subject,
+            List<Integer> after,
+            @Nullable Origin origin) {}
+
+    /** What the outcome of planning depends on, so that like machines are checked once. */
+    private record Case(long blueprint, Settings settings, List<Volume> volumes, String family) {}
+
+    private record Siting(Blueprint wanted, Placement placement) {}
+
+    private final Plan plan;
+    private final Storage storage;
+    private final Machines machines;
+    private final Map<String, List<Machine>> recorded = new LinkedHashMap<>();
+    private final Map<String, MachineId> byKey = new HashMap<>();
+    private final Set<MachineId> named = new HashSet<>();
+    private final Set<MachineId> going = new HashSet<>();
+    private final Map<MachineId, MachineId> successors = new HashMap<>();
+    private final List<Delete> deletes = new ArrayList<>();
+    private final Map<Case, Blueprint> blueprints = new HashMap<>();
+    private final Map<Case, Verdict> verdicts = new HashMap<>();
+    private final Map<Siting, Placer.Checked> checks = new HashMap<>();
+
+    MachinePlanner(Plan plan, Storage storage) {
+        this.plan = plan;
+        this.storage = storage;
+        this.machines = plan.inventory().machines();
+    }
+
+    void plan(Bundle bundle) {
+        bundle.machines().values().stream()
+                .filter(entry -> entry.lookup() != null)
+                .forEach(entry -> plan.attempt(
+                        entry.origin(),
+                        () -> name(entry, Lookups.one(plan.inventory(), requireNonNull(entry.lookup())))));
+        for (Table.Row<Stack.Member> row : plan.members(ResourceType.MACHINE)) {
+            Machine machine = machines.find(requireNonNull(row.value().machine()));
+            Bundle.Machine entry = bundle.machines().get(row.value().name());
+            // What is now only looked up leaves the stack, and so is never deleted by it.
+            if (machine == null || (named.contains(machine.id()) && (entry == null || entry.lookup() != null))) {
+                plan.members().remove(row.number());
+            } else {
+                recorded.computeIfAbsent(row.value().name(), absent -> new ArrayList<>(1))
+                        .add(machine);
+            }
+        }
+        for (Bundle.Machine entry : bundle.machines().values()) {
+            if (entry.lookup() == null) {
+                List<Machine> earlier = requireNonNullElse(recorded.remove(entry.key()), List.of());
+                plan.attempt(entry.origin(), () -> plan(entry, earlier));
+            }
+        }
+        recorded.forEach((key, unlisted) ->
+                unlisted.forEach(machine -> plan.attempt(null, () -> delete(key, machine, List.of(), null))));
+    }
+
+    /** Null if its entry has a fault. */
+    @Nullable
+    MachineId machine(String key) {
+        return byKey.get(key);
+    }
+
+    /** Whether the bundle declares or looks up the machine, or a host of it. */
+    boolean isNamed(MachineId machine) {
+        return named.contains(machine) || machine.parent().map(this::isNamed).orElse(false);
+    }
+
+    /** Whether the machine, or a host of it, is to be replaced or deleted. */
+    boolean isGoing(MachineId machine) {
+        return going.contains(machine) || machine.parent().map(this::isGoing).orElse(false);
+    }
+
+    /** The machine that takes this one's place, or else itself. */
+    MachineId successor(MachineId machine) {
+        return successors.getOrDefault(machine, machine);
+    }
+
+    void addDeletes(Predicate<UnitName> leaving) {
+        deletes.sort(Comparator.comparingInt((Delete delete) -> delete.machine().depth())
+                .reversed());
+        for (Delete delete : deletes) {
+            if (delete.subject() != null) {
+                plan.attempt(
+                        delete.origin(),
+                        () -> checkNothingStays(delete.machine(), machines.get(delete.machine()), leaving));
+            }
+            plan.run()
+                    .add(
+                            new RemoveMachine(delete.machine(), Set.of(Option.AND_VACANT_HOST)),
+                            delete.subject(),
+                            delete.after());
+        }
+    }
+
+    private void plan(Bundle.Machine entry, List<Machine> earlier) {
+        MachineId host = entry.host() == null ? null : byKey.get(entry.host());
+        if (entry.host() != null && host == null) {
+            return;
+        }
+        Machine current = Lists.reverse(earlier).stream()
+                .filter(Machine::isUsable)
+                .findFirst()
+                .orElse(null);
+        Machine latest = current == null ? Iterables.getLast(earlier, null) : current;
+        Case like = new Case(
+                latest == null ? -1 : latest.blueprint(),
+                entry.settings(),
+                storage.onDeclared(entry.key()),
+                latest == null ? "" : latest.id().family());
+        Blueprint wanted = wanted(entry, latest, like);
+        List<Integer> after = List.of();
+        if (current == null) {
+            List<Change> initial = plan.initial(requireNonNull(wanted.fields()).values());
+            Subject.Resource create = plan.step(StepKind.CREATE, ResourceType.MACHINE, entry.key(), initial);
+            // An import is made once. If its instance has gone since, an ordinary machine takes its place.
+            boolean importing =
+                    earlier.stream().noneMatch(machine -> machine.status().instance() != null);
+            after = create(entry, wanted, host, importing, id -> Subject.of(id).as(create));
+        } else {
+            Verdict verdict = verdicts.computeIfAbsent(like, absent -> Verdict.of(plan, current, wanted));
+            List<Change> forced = forcedBy(entry, current, wanted, host);
+            if (forced.isEmpty() && verdict.kind() != StepKind.REPLACE) {
+                name(entry, current.id());
+                verdict.keep(
+                        plan, machines.get(current.id()), ResourceType.MACHINE, entry.key(), Subject.of(current.id()));
+            } else {
+                after = replace(
+                        entry,
+                        current,
+                        wanted,
+                        host,
+                        Stream.concat(forced.stream(), verdict.changes().stream())
+                                .toList());
+            }
+        }
+        for (Machine old : earlier) {
+            if (!old.equals(current)) {
+                retire(entry, old, after);
+            }
+        }
+    }
+
+    private Blueprint wanted(Bundle.Machine entry, @Nullable Machine latest, Case like) {
+        Blueprint known = blueprints.get(like);
+        if (known != null) {
+            return known;
+        }
+        int conflicts = plan.conflictCount();
+        OwnedFields before = latest == null ? null : machines.blueprint(latest).fields();
+        OwnedFields fields = plan.claim(
+                requireNonNullElse(before, OwnedFields.NONE), entry.settings().fields(), entry.origin());
+        Settings settings = Settings.of(fields.values());
+        Blueprint wanted = new Blueprint(
+                Specs.withVolumes(Specs.of(settings, plan.inventory().model().base()), like.volumes()),
+                Boolean.TRUE.equals(settings.protect()) ? Set.of(Blueprint.Trait.PROTECTED) : Set.of(),
+                plan.provenance(),
+                null,
+                fields);
+        // Each machine's conflicts are reported under its own path.
+        if (conflicts == plan.conflictCount()) {
+            blueprints.put(like, wanted);
+        }
+        return wanted;
+    }
+
+    private List<Change> forcedBy(Bundle.Machine entry, Machine current, Blueprint wanted, @Nullable MachineId host) {
+        Map<String, String> from =
+                requireNonNull(machines.blueprint(current).fields()).values();
+        Map<String, String> to = requireNonNull(wanted.fields()).values();
+        List<Change> forced = new ArrayList<>(0);
+        for (String field : PLACING) {
+            if (!Objects.equals(from.get(field), to.get(field))) {
+                forced.add(Changes.forcing(field, from.get(field), to.get(field)));
+            }
+        }
+        if (forced.isEmpty() && host != null && !current.id().parent().equals(Optional.of(host))) {
+            forced.add(Changes.forcing("host", current.id().parent().orElse(null), host));
+        }
+        if (isNewImport(entry, current)) {
+            forced.add(Changes.forcing("import", current.imported(), entry.imported()));
+        }
+        return forced;
+    }
+
+    private static boolean isNewImport(Bundle.Machine entry, Machine current) {
+        return entry.imported() != null
+                && current.imported() != null
+                && !entry.imported().equals(current.imported());
+    }
+
+    /** The item is the old machine's removal, which waits for the new one and fails with it. */
+    private List<Integer> replace(
+            Bundle.Machine entry, Machine old, Blueprint wanted, @Nullable MachineId host, List<Change> changes) {
+        new Gate(plan.run()).checkRemovable(old);
+        List<Integer> after = create(entry, wanted, host, isNewImport(entry, old), id -> null);
+        Subject subject = Subject.of(requireNonNull(byKey.get(entry.key())))
+                .as(plan.step(StepKind.REPLACE, ResourceType.MACHINE, entry.key(), changes));
+        deletes.add(new Delete(old.id(), subject, after, entry.origin()));
+        markGoing(old.id(), byKey.get(entry.key()));
+        return after;
+    }
+
+    /** Returns the step that makes it. */
+    private List<Integer> create(
+            Bundle.Machine entry,
+            Blueprint wanted,
+            @Nullable MachineId host,
+            boolean importing,
+            Function<MachineId, @Nullable Subject> subject) {
+        Placement placement = host != null && entry.placement() instanceof Placement.InContainer container
+                ? new Placement.InContainer(container.type(), host)
+                : entry.placement();
+        Placer.Checked checked = checks.computeIfAbsent(
+                new Siting(wanted, placement), absent -> plan.placer().check(wanted, placement));
+        String imported = entry.imported();
+        MachineId id = importing && imported != null
+                ? Refusal.inField("import", () -> ImportMachine.add(plan.run(), checked, imported, subject))
+                : plan.placer().make(checked, subject);
+        plan.members().append(new Stack.Member(ResourceType.MACHINE, entry.key(), id));
+        name(entry, id);
+        return List.of(plan.run().size() - 1);
+    }
+
+    /** What an earlier apply left of this key: a failed try, a missing instance, or one whose delete did not finish. */
+    private void retire(Bundle.Machine entry, Machine old, List<Integer> after) {
+        if (old.state() == MachineState.FAILED || old.state() == MachineState.MISSING) {
+            deletes.add(new Delete(old.id(), null, old.state() == MachineState.FAILED ? List.of() : after, null));
+        } else {
+            delete(entry.key(), old, after, entry.origin());
+        }
+        markGoing(old.id(), byKey.get(entry.key()));
+    }
+
+    private void delete(String key, Machine machine, List<Integer> after, @Nullable Origin origin) {
+        markGoing(machine.id(), null);
+        new Gate(plan.run()).checkRemovable(machine);
+        Subject subject = Subject.of(machine.id()).as(plan.step(StepKind.DELETE, ResourceType.MACHINE, key, List.of()));
+        deletes.add(new Delete(machine.id(), subject, after, origin));
+    }
+
+    /** A host that was made only for the machine goes with it. */
+    private void markGoing(MachineId old, @Nullable MachineId successor) {
+        going.add(old);
+        if (successor != null) {
+            successors.put(old, successor);
+        }
+        Optional<Machine> host = old.parent().map(machines::get);
+        if (host.isPresent()
+                && machines.blueprint(host.get()).is(Blueprint.Trait.FOR_TENANT)
+                && !named.contains(host.get().id())) {
+            going.add(host.get().id());
+            if (successor != null) {
+                successors.put(host.get().id(), successor.root());
+            }
+        }
+    }
+
+    private void name(Bundle.Machine entry, MachineId machine) {
+        byKey.put(entry.key(), machine);
+        named.add(machine);
+    }
+
+    /** The stack cannot move what is not its own, so that keeps a host from being deleted or replaced. */
+    private void checkNothingStays(MachineId host, Machine machine, Predicate<UnitName> leaving) {
+        machine.tenants().units().stream()
+                .filter(leaving.negate())
+                .findFirst()
+                .ifPresent(unit -> refuse(host, "unit " + unit));
+        machines.containers(machine)
+                .filter(container -> !going.contains(container.id()))
+                .forEach(container -> {
+                    if (!machines.blueprint(container).is(Blueprint.Trait.FOR_TENANT)) {
+                        refuse(host, container.id().describe());
+                    }
+                    checkNothingStays(host, container, leaving);
+                });
+    }
+
+    private static void refuse(MachineId host, String tenant) {
+        throw Fault.of(
+                        ErrorCode.MACHINE_IN_USE,
+                        host.describe() + " cannot go: it has " + tenant + ", which is not this stack's")
+                .withHint("remove that first")
+                .refusal();
+    }
+}
