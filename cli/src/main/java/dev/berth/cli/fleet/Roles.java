@@ -12,6 +12,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -71,7 +72,7 @@ public final class Roles {
                                 ground.kafka(),
                                 config.topics().names(),
                                 providers,
-                                config.ssh(),
+                                config.ssh(),List.of(),
                                 executors,
                                 ground.folder().resolve("worker"),
                                 ground.alone()),

@@ -1,5 +1,6 @@
 package dev.berth.worker.decider.inventory;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.berth.schemas.placement.MachineId;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Stack(String name, long run, long position, Set<String> halted) {
     /**
-     * Something that the stack answers for: an application that it lists, a declared machine, or the machine that a
-     * unit has left. A declared machine has several while it is being replaced, oldest first.
-     */
-    public record Member(
-            ResourceType type, String name, @Nullable MachineId machine) {}
+ * Something that the stack answers for: an application that it lists, or a declared machine, which has several while
+ * it is being replaced, oldest first.
+ *
+ * @param vacated marks instead a machine that the named resource has left, and that goes once it is empty
+ */
+public record Member(
+            ResourceType type, String name, @Nullable MachineId machine, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean vacated) {}
 }

@@ -76,7 +76,7 @@ final class ApplicationPlanner {
                 unlist(row);
             }
         }
-        joining.forEach(name -> plan.members().append(new Stack.Member(ResourceType.APPLICATION, name, null)));
+        joining.forEach(name -> plan.members().append(new Stack.Member(ResourceType.APPLICATION, name, null, false)));
     }
 
     int unitsWanted(String name) {

@@ -10,9 +10,13 @@ import dev.berth.worker.decider.inventory.ResourceType;
 import dev.berth.worker.decider.inventory.Stack;
 import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.Progress;
+import dev.berth.worker.decider.run.Step;
+import dev.berth.worker.decider.run.Subject;
 import dev.berth.worker.decider.run.Turn;
 import dev.berth.worker.decider.run.Work;
 import dev.berth.worker.decider.state.Table;
+import dev.berth.worker.decider.work.Nothing;
+import dev.berth.worker.decider.work.RemoveMachine;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +31,8 @@ public record CloseStack(boolean destroying, Map<String, String> placements) imp
         if (inventory.stacks().find(plan.stack()) == null) {
             return Progress.DONE;
         }
-        boolean succeeded = run.marks().get(OpenRun.Mark.FAILED_ITEMS) == 0;
+        reportQuietFailures(turn);
+boolean succeeded = run.marks().get(OpenRun.Mark.FAILED_ITEMS) == 0;
         if (succeeded) {
             run.leaveForRetry(null);
             placements.forEach((name, placedAs) -> Optional.ofNullable(
@@ -37,7 +42,7 @@ public record CloseStack(boolean destroying, Map<String, String> placements) imp
         Steps steps = requireNonNull(plan.steps());
         if (succeeded && destroying) {
             inventory.stacks().remove(plan.stack());
-        } else if (steps.delete() + steps.replace() > 0 || !placements.isEmpty()) {
+        } else if (steps.create() + steps.delete() + steps.replace() > 0) {
             Table<Stack.Member> members = inventory.stacks().members(plan.stack());
             members.rowsFrom(0)
                     .filter(row -> isOver(inventory, row.value(), succeeded))
@@ -57,11 +62,23 @@ public record CloseStack(boolean destroying, Map<String, String> placements) imp
         return Role.BARRIER;
     }
 
-    private static boolean isOver(Inventory inventory, Stack.Member member, boolean succeeded) {
+    /** The removal of a failed or missing machine has no item, unless it goes wrong. */
+private static void reportQuietFailures(Turn turn) {
+ OpenRun run = turn.run();
+ for (int index = turn.index() - 1, barriers = 0; barriers < 2; index--) {
+  Step step = run.step(index);
+  barriers += step.work() instanceof Barrier ? 1 : 0;
+  if (step.work() instanceof RemoveMachine removal && step.subject() == null && step.fault() != null && run.marks().get(OpenRun.Mark.FAILED_ITEMS) == 0) {
+   run.refuse(new Nothing(), Subject.of(removal.machine()), step.fault());
+  }
+ }
+}
+
+private static boolean isOver(Inventory inventory, Stack.Member member, boolean succeeded) {
         MachineId machine = member.machine();
         if (machine == null) {
             return inventory.applications().find(member.name()) == null;
         }
-        return inventory.machines().find(machine) == null || (succeeded && member.type() == ResourceType.UNIT);
+        return inventory.machines().find(machine) == null || (succeeded && member.vacated());
     }
 }

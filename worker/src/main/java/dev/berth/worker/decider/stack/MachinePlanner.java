@@ -28,8 +28,8 @@ import dev.berth.worker.decider.run.Subject;
 import dev.berth.worker.decider.state.Table;
 import dev.berth.worker.decider.work.Gate;
 import dev.berth.worker.decider.work.Placer;
-import dev.berth.worker.decider.work.RemoveMachine;
 import dev.berth.worker.decider.work.RemoveMachine.Option;
+import dev.berth.worker.decider.work.RemoveMachine;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -250,7 +250,7 @@ final class MachinePlanner {
         Subject subject = Subject.of(requireNonNull(byKey.get(entry.key())))
                 .as(plan.step(StepKind.REPLACE, ResourceType.MACHINE, entry.key(), changes));
         deletes.add(new Delete(old.id(), subject, after, entry.origin()));
-        markGoing(old.id(), byKey.get(entry.key()));
+        markGoing(entry.key(), old.id(), byKey.get(entry.key()));
         return after;
     }
 
@@ -270,7 +270,7 @@ final class MachinePlanner {
         MachineId id = importing && imported != null
                 ? Refusal.inField("import", () -> ImportMachine.add(plan.run(), checked, imported, subject))
                 : plan.placer().make(checked, subject);
-        plan.members().append(new Stack.Member(ResourceType.MACHINE, entry.key(), id));
+        plan.members().append(new Stack.Member(ResourceType.MACHINE, entry.key(), id, false));
         name(entry, id);
         return List.of(plan.run().size() - 1);
     }
@@ -282,18 +282,18 @@ final class MachinePlanner {
         } else {
             delete(entry.key(), old, after, entry.origin());
         }
-        markGoing(old.id(), byKey.get(entry.key()));
+        markGoing(entry.key(), old.id(), byKey.get(entry.key()));
     }
 
     private void delete(String key, Machine machine, List<Integer> after, @Nullable Origin origin) {
-        markGoing(machine.id(), null);
+        markGoing(key, machine.id(), null);
         new Gate(plan.run()).checkRemovable(machine);
         Subject subject = Subject.of(machine.id()).as(plan.step(StepKind.DELETE, ResourceType.MACHINE, key, List.of()));
         deletes.add(new Delete(machine.id(), subject, after, origin));
     }
 
     /** A host that was made only for the machine goes with it. */
-    private void markGoing(MachineId old, @Nullable MachineId successor) {
+    private void markGoing(String key, MachineId old, @Nullable MachineId successor) {
         going.add(old);
         if (successor != null) {
             successors.put(old, successor);
@@ -303,6 +303,7 @@ final class MachinePlanner {
                 && machines.blueprint(host.get()).is(Blueprint.Trait.FOR_TENANT)
                 && !named.contains(host.get().id())) {
             going.add(host.get().id());
+RemoveIfVacant.remember(plan.inventory(), plan.members(), ResourceType.MACHINE, key, host.get().id());
             if (successor != null) {
                 successors.put(host.get().id(), successor.root());
             }

@@ -6,14 +6,15 @@ import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.placement.UnitName;
 import dev.berth.worker.decider.inventory.Inventory;
 import dev.berth.worker.decider.inventory.Machine;
+import dev.berth.worker.decider.inventory.ResourceType;
 import dev.berth.worker.decider.inventory.Status;
 import dev.berth.worker.decider.run.Progress;
 import dev.berth.worker.decider.run.Turn;
 import dev.berth.worker.decider.run.Work;
 import dev.berth.worker.decider.work.AwaitMachine;
 import dev.berth.worker.decider.work.Removals;
-import dev.berth.worker.decider.work.RemoveMachine;
 import dev.berth.worker.decider.work.RemoveMachine.Option;
+import dev.berth.worker.decider.work.RemoveMachine;
 import java.util.Set;
 
 /**
@@ -42,7 +43,7 @@ public record MoveUnit(UnitName unit, MachineId machine, boolean made, boolean r
         return AwaitMachine.unlessRunning(turn, next).orElseGet(() -> {
             inventory.applications().moveUnit(unit, machine);
             turn.run().describe(turn.index(), subject -> subject.on(machine));
-            RemoveIfVacant.remember(inventory, inventory.stacks().members(ReplaceUnit.stackOf(turn)), unit, old);
+            RemoveIfVacant.remember(inventory, inventory.stacks().members(ReplaceUnit.stackOf(turn)), ResourceType.UNIT, unit.toString(), old);
             return new Progress.Become(new RemoveIfVacant(old));
         });
     }

@@ -1,5 +1,7 @@
 package dev.berth.worker.decider.stack;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
@@ -15,6 +17,7 @@ import dev.berth.schemas.summary.Steps;
 import dev.berth.schemas.text.Spelling;
 import dev.berth.worker.decider.bundle.Origin;
 import dev.berth.worker.decider.inventory.Inventory;
+import dev.berth.worker.decider.inventory.Machine;
 import dev.berth.worker.decider.inventory.Provenance;
 import dev.berth.worker.decider.inventory.ResourceType;
 import dev.berth.worker.decider.inventory.Stack;
@@ -26,9 +29,11 @@ import dev.berth.worker.decider.state.Table;
 import dev.berth.worker.decider.work.Gate;
 import dev.berth.worker.decider.work.Placer;
 import dev.berth.worker.decider.work.Rejection;
+import dev.berth.worker.decider.work.Removals;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +54,8 @@ final class Plan {
     private final Table<Stack.Member> members;
     private final Map<StepKind, Integer> counts = new EnumMap<>(StepKind.class);
     private final Set<Fault> faults = new LinkedHashSet<>();
-    private final List<Conflict> conflicts = new ArrayList<>();
+    private final List<Subject> vacated = new ArrayList<>();
+private final List<Conflict> conflicts = new ArrayList<>();
 
     Plan(OpenRun run, String stack, Result.Task task, boolean force) {
         this.run = run;
@@ -86,7 +92,7 @@ final class Plan {
     }
 
     List<Table.Row<Stack.Member>> members(ResourceType type) {
-        return members.rowsFrom(0).filter(row -> row.value().type() == type).toList();
+        return members.rowsFrom(0).filter(row -> row.value().type() == type && !row.value().vacated()).toList();
     }
 
     Provenance provenance() {
@@ -99,7 +105,27 @@ final class Plan {
         return new Subject.Resource(kind, type, name, changes);
     }
 
-    /** What a create sets is worth reading in a plan, and is not worth storing for each of 50,000 machines. */
+    /** Plans the delete of a resource whose machine, if that is then empty, goes with the other deletes. */
+void vacate(ResourceType type, String name, Subject subject) {
+ vacated.add(subject.as(step(StepKind.DELETE, type, name, List.of())));
+}
+
+/** Plans the deletes that an earlier apply did not finish. */
+void resumeDeletes() {
+ Set<MachineId> seen = new HashSet<>();
+ members.values().filter(Stack.Member::vacated).forEach(member -> {
+  Machine left = inventory().machines().find(requireNonNull(member.machine()));
+  if (left != null && new Removals(run).isVacant(left) && seen.add(left.id())) {
+   vacate(member.type(), member.name(), Subject.of(left.id()));
+  }
+ });
+}
+
+void addVacancyDeletes() {
+ vacated.forEach(subject -> run.add(new RemoveIfVacant(requireNonNull(subject.machine())), subject));
+}
+
+/** What a create sets is worth reading in a plan, and is not worth storing for each of 50,000 machines. */
     List<Change> initial(Map<String, String> fields) {
         return run.heading().dryRun() ? Changes.between(Map.of(), fields, Set.of()) : List.of();
     }

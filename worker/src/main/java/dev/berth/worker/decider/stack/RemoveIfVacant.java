@@ -15,13 +15,13 @@ import dev.berth.worker.decider.work.Removals;
 import dev.berth.worker.decider.work.RemoveMachine;
 import java.util.Set;
 
-/** Removes the machine that a unit has left, if it was made for a unit and nothing else is on it. */
+/** Removes the machine that a unit or container has left, if it was made for that and nothing else is on it. */
 public record RemoveIfVacant(MachineId machine) implements Work {
     /** Lists the machine and its hosts in the stack, so that if this apply does not remove them the next one does. */
-    static void remember(Inventory inventory, Table<Stack.Member> members, UnitName unit, MachineId machine) {
+    static void remember(Inventory inventory, Table<Stack.Member> members, ResourceType type, String name, MachineId machine) {
         if (inventory.machines().blueprint(inventory.machines().get(machine)).is(Blueprint.Trait.FOR_TENANT)) {
-            members.append(new Stack.Member(ResourceType.UNIT, unit.toString(), machine));
-            machine.parent().ifPresent(host -> remember(inventory, members, unit, host));
+            members.append(new Stack.Member(type, name, machine, true));
+            machine.parent().ifPresent(host -> remember(inventory, members, type, name, host));
         }
     }
 

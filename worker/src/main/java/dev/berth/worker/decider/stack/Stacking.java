@@ -59,7 +59,8 @@ public final class Stacking {
     private static void compile(Plan plan, Bundle bundle, boolean allowDestroy, boolean destroying) {
         OpenRun run = plan.run();
         run.inventory().stacks().begin(plan.stack(), run.number());
-        ApplicationPlanner applications = new ApplicationPlanner(plan, bundle);
+        plan.resumeDeletes();
+ApplicationPlanner applications = new ApplicationPlanner(plan, bundle);
         Layout layout = Layout.of(bundle, entry -> applications.unitsWanted(entry.name()));
         layout.faults().forEach(plan::fault);
         Storage storage = new Storage(plan, bundle, applications, layout.slots());
@@ -69,7 +70,7 @@ public final class Stacking {
         applications.plan(layout.slots(), units);
 
         run.add(new Barrier(), null);
-        units.addDeletes();
+        plan.addVacancyDeletes();
         machines.addDeletes(units::isLeaving);
         run.add(new Barrier(), null);
         applications.addDeletes();

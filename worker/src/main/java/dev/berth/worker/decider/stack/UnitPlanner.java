@@ -52,7 +52,7 @@ final class UnitPlanner {
 
     private record Case(String application, long blueprint, List<Volume> volumes, String family) {}
 
-    private record Leftover(MachineId machine, Subject subject) {}
+    
 
     private final Plan plan;
     private final MachinePlanner declared;
@@ -62,7 +62,7 @@ final class UnitPlanner {
     private final Map<Spot, Planned> planned = new HashMap<>();
     private final Map<Case, Verdict> verdicts = new HashMap<>();
     private final Set<UnitName> moving = new HashSet<>();
-    private final List<Leftover> leftovers = new ArrayList<>();
+    
 
     UnitPlanner(Plan plan, MachinePlanner declared, Storage storage) {
         this.plan = plan;
@@ -70,16 +70,9 @@ final class UnitPlanner {
         this.storage = storage;
         this.applications = plan.inventory().applications();
         this.machines = plan.inventory().machines();
-        Set<MachineId> seen = new HashSet<>();
-        for (Table.Row<Stack.Member> row : plan.members(ResourceType.UNIT)) {
-            Machine left = machines.find(requireNonNull(row.value().machine()));
-            if (left != null && new Removals(plan.run()).isVacant(left) && seen.add(left.id())) {
-                addLeftover(row.value().name(), Subject.of(left.id()), left.id());
-            }
         }
-    }
 
-    static String describe(Spot spot) {
+static String describe(Spot spot) {
         if (spot instanceof Spot.Declared machine) {
             return machine.key();
         }
@@ -123,22 +116,13 @@ final class UnitPlanner {
         return moving.contains(unit);
     }
 
-    void addDeletes() {
-        leftovers.forEach(leftover -> plan.run().add(new RemoveIfVacant(leftover.machine()), leftover.subject()));
-    }
-
     /** The unit goes at once, so that a scale that follows counts truly. Its machine goes with the other deletes. */
     private void drop(UnitName unit) {
         new Gate(plan.run()).checkRemovable(unit);
         MachineId machine = requireNonNull(applications.machineOf(unit));
         applications.removeUnit(unit);
-        RemoveIfVacant.remember(plan.inventory(), plan.members(), unit, machine);
-        addLeftover(unit.toString(), Subject.of(unit, machine), machine);
-    }
-
-    private void addLeftover(String unit, Subject subject, MachineId machine) {
-        leftovers.add(
-                new Leftover(machine, subject.as(plan.step(StepKind.DELETE, ResourceType.UNIT, unit, List.of()))));
+        RemoveIfVacant.remember(plan.inventory(), plan.members(), ResourceType.UNIT, unit.toString(), machine);
+        plan.vacate(ResourceType.UNIT, unit.toString(), Subject.of(unit, machine));
     }
 
     private Optional<UnitMatching.Place> place(Slot slot) {
