@@ -79,7 +79,7 @@ class ArchitectureTest {
                         || each.isAssignableTo(ProviderRules.class))
                 .toList();
 
-        assertThat(pure).isNotEmpty();
+        assertThat(pure).extracting(JavaClass::getSimpleName).contains("Decider", "SimRules");
         assertThat(Effects.of(pure)).isEmpty();
     }
 
