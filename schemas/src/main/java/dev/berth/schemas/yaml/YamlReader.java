@@ -227,11 +227,13 @@ public final class YamlReader {
                     .withHint("remove it, or use a space")
                     .withPosition(at);
         }
-        if (text.lines()
-                .limit(at.line())
-                .skip(Math.max(0, at.line() - 2))
-                .anyMatch(near -> near.contains(NO_BREAK_SPACE))) {
-            return noBreakSpace("on this line or the one before", at);
+        // After a colon, one makes a plain value of the key, which runs on over blank lines to the next colon.
+        int first = Math.max(1, Math.min(last.line(), at.line() - 1));
+        List<String> near = text.lines().limit(at.line()).skip(first - 1L).toList();
+        for (int index = 0; index < near.size(); index++) {
+            if (near.get(index).contains(NO_BREAK_SPACE)) {
+                return noBreakSpace("on line " + (first + index), at);
+            }
         }
         String context = e.getContext() == null || e.getContextMark() == null
                 ? ""

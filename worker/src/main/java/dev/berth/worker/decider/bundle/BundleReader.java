@@ -33,11 +33,25 @@ public final class BundleReader {
 
     /** Faults name the bundle's file as {@code source}, and the overlays as "overlay 1" and so on. */
     public static Reading read(String text, String source, List<String> overlays) {
+        return read(text, source, overlays, List.of());
+    }
+
+    /** With the overlays' own names, if there are any. */
+    public static Reading read(String text, String source, List<String> overlays, List<String> overlaySources) {
         Faults faults = new Faults();
         YamlReader.Expansion expansion = new YamlReader.Expansion();
         List<Node> documents = new ArrayList<>();
         for (int index = 0; index <= overlays.size(); index++) {
-            String file = index == 0 ? source : "overlay " + index;
+            String file =
+                    index == 0 ? source : overlaySources.isEmpty() ? "overlay " + index : overlaySources.get(index - 1);
+            // What a failed export leaves. Passing over it would delete what the overlay had added.
+            if (index > 0 && overlays.get(index - 1).isBlank()) {
+                faults.add(
+                        Faults.invalid("the overlay is empty")
+                                .withHint("one that is meant to change nothing says \"{}\""),
+                        null,
+                        new Position(file, 1, 1));
+            }
             try {
                 documents.addAll(YamlReader.documents(index == 0 ? text : overlays.get(index - 1), file, expansion));
             } catch (Refusal refusal) {

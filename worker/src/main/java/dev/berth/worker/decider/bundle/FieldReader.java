@@ -169,6 +169,11 @@ final class FieldReader {
                     .withHint("write them like: mem=4G cores=2")
                     .refusal();
         }
+        if (node.text().contains("\u00a0")) {
+            throw Fault.of(ErrorCode.INVALID_CONSTRAINTS, "the constraints have a no-break space (U+00A0)")
+                    .withHint("replace it with a plain space")
+                    .refusal();
+        }
         return node.text().replace('\n', ' ');
     }
 

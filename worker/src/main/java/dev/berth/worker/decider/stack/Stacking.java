@@ -39,13 +39,12 @@ public final class Stacking {
                     .withHint("plan again")
                     .refusal();
         }
-        BundleReader.Reading reading =
-                BundleReader.read(op.bundle(), requireNonNullElse(op.source(), op.stack()), op.overlays());
+        BundleReader.Reading reading = BundleReader.read(
+                op.bundle(), requireNonNullElse(op.source(), op.stack()), op.overlays(), op.overlaySources());
         reading.faults().forEach(plan::fault);
         reading.bundle().notices().forEach(plan::notice);
         compile(plan, reading.bundle(), op.allowDestroy(), false);
-        run.leaveForRetry(
-                new Op.Apply(op.stack(), op.bundle(), op.source(), op.overlays(), op.force(), op.allowDestroy(), null));
+        run.leaveForRetry(op.guarded(op.allowDestroy(), null));
     }
 
     public static void destroy(OpenRun run, Op.DestroyStack op) {
@@ -60,7 +59,7 @@ public final class Stacking {
         OpenRun run = plan.run();
         run.inventory().stacks().begin(plan.stack(), run.number());
         plan.resumeDeletes();
-ApplicationPlanner applications = new ApplicationPlanner(plan, bundle);
+        ApplicationPlanner applications = new ApplicationPlanner(plan, bundle);
         Layout layout = Layout.of(bundle, entry -> applications.unitsWanted(entry.name()));
         layout.faults().forEach(plan::fault);
         Storage storage = new Storage(plan, bundle, applications, layout.slots());

@@ -18,11 +18,6 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the reader and the layout against public bundles and Juju's own cases. */
 class BundleConformanceTest {
-    private static final Map<String, String> ERRORS = Map.of(
-            "unknown-application", "unknown application",
-            "too-many-placements", "too many placements",
-            "placement-cycle", "placements form a cycle");
-
     @Test
     void publicBundlesGiveTheirCountsOrTheirError() throws IOException {
         JsonNode cases = OutsideData.json("bundles/expected.json");
@@ -99,7 +94,6 @@ class BundleConformanceTest {
 
     private static void assertRefused(List<Fault> faults, JsonNode expected) {
         assertThat(faults)
-                .anySatisfy(fault -> assertThat(fault.message())
-                        .startsWith(ERRORS.get(expected.get("error").asText())));
+                .anySatisfy(fault -> assertThat(fault.message()).startsWith(OutsideData.wordsOfError(expected)));
     }
 }

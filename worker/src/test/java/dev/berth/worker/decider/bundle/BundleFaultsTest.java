@@ -125,12 +125,15 @@ class BundleFaultsTest {
 
     @Test
     void spacesThatLookPlainButAreNotAreNamed() {
-        assertThat(faults("machines:\n  0:\t\n", "machines:\n\u00a0\u00a01:\n", "series:\u00a0jammy\nmachines: {}"))
+        assertThat(faults("machines:\n  0:\t\n", "machines:\n\u00a0\u00a01:\n", "series:\u00a0jammy\n\nmachines: {}"))
                 .extracting(fault -> fault.at().line() + " " + fault.message())
                 .containsExactly(
                         "2 invalid YAML: there is a tab here",
                         "2 invalid YAML: there is a no-break space (U+00A0) before this key",
-                        "2 invalid YAML: there is a no-break space (U+00A0) on this line or the one before");
+                        "3 invalid YAML: there is a no-break space (U+00A0) on line 1");
+        assertThat(faults("machines: {0: {constraints: mem=1G\u00a0cores=2}}"))
+                .extracting(Fault::message)
+                .containsExactly("the constraints have a no-break space (U+00A0)");
     }
 
     @Test
