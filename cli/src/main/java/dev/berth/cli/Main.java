@@ -17,7 +17,8 @@ public final class Main {
                 new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
                 new PrintWriter(System.err, true, UTF_8),
                 // Java 17 cannot tell whether standard error is a terminal, so the launcher does.
-                Boolean.getBoolean("berth.terminal"));
+                Boolean.getBoolean("berth.terminal"),
+                Boolean.getBoolean("berth.colour"));
         System.exit(new Berth(System.getenv(), console).execute(arguments));
     }
 }

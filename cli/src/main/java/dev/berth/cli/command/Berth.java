@@ -40,6 +40,10 @@ public final class Berth {
     private static final List<Class<?>> COMMANDS = List.of(
             FileCommands.Run.class,
             FileCommands.Submit.class,
+            StackCommands.Plan.class,
+            StackCommands.Apply.class,
+            StackCommands.Refresh.class,
+            StackCommands.DestroyStack.class,
             LookCommands.ShowStatus.class,
             MachineCommands.AddMachine.class,
             MachineCommands.RemoveMachine.class,
@@ -81,7 +85,7 @@ public final class Berth {
 
     public Berth(Map<String, String> environment, Console console) {
         this.environment = environment;
-        this.console = console;
+        this.console = variable("NO_COLOR").isPresent() ? console.withoutColour() : console;
     }
 
     /** Runs one command line, and returns its exit status. */

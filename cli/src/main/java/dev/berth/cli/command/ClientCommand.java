@@ -6,6 +6,7 @@ import dev.berth.cli.client.UnreachableException;
 import dev.berth.cli.fleet.Models;
 import dev.berth.cli.report.Exit;
 import dev.berth.cli.report.Format;
+import dev.berth.cli.report.StackReport;
 import dev.berth.cli.report.SummaryReport;
 import dev.berth.schemas.summary.Summary;
 import dev.berth.schemas.text.Names;
@@ -119,10 +120,12 @@ abstract class ClientCommand extends BerthCommand {
 
     /** Prints a summary in the chosen format. */
     final void report(BerthClient client, Summary summary) {
-        if (format == Format.TABLE) {
-            SummaryReport.print(console(), summary, client.items(summary));
-        } else {
+        if (format != Format.TABLE) {
             console().document(format, summary);
+        } else if (StackReport.suits(summary)) {
+            StackReport.print(console(), summary, client.items(summary));
+        } else {
+            SummaryReport.print(console(), summary, client.items(summary));
         }
     }
 

@@ -1,8 +1,10 @@
 package dev.berth.cli.command;
 
+import dev.berth.cli.input.BundleFile;
 import dev.berth.cli.input.FileDefaults;
 import dev.berth.cli.input.InputFile;
 import dev.berth.cli.input.RequestFile;
+import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.request.Request;
 import dev.berth.schemas.text.Names;
 import java.nio.file.Path;
@@ -10,17 +12,18 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The commands that send a file of requests. */
+/** The commands that send a file of requests, or a bundle. */
 final class FileCommands {
     private FileCommands() {}
 
     abstract static class FileCommand extends SendingCommand {
         @Parameters(
                 paramLabel = "FILE",
-                description = "Requests as YAML, JSON, a JSON array or JSON Lines; - is standard input.")
+                description = "A bundle, or requests as YAML, JSON, a JSON array or JSON Lines; - is standard input.")
         Path file = Path.of("");
 
         @Option(
@@ -37,6 +40,9 @@ final class FileCommands {
         @Nullable
         String image;
 
+        @Mixin
+        BundleOptions bundle = new BundleOptions();
+
         @Override
         Job prepare() {
             if (id != null) {
@@ -44,8 +50,24 @@ final class FileCommands {
             }
             FileDefaults defaults =
                     new FileDefaults(new FileDefaults.Flags(model(), id, manager, requestTimeout, ttl, dryRun));
-            List<Request> requests =
-                    RequestFile.read(InputFile.read(file, console().in()), defaults);
+            InputFile input = InputFile.read(file, console().in());
+            List<Request> requests;
+            try {
+                requests = RequestFile.read(input, defaults);
+            } catch (Refusal notRequests) {
+                // Asked only now, so that a large file of requests is read once.
+                if (!BundleFile.isBundle(input)) {
+                    throw notRequests;
+                }
+                if (ttl != null) {
+                    throw badUsage("--ttl is for requests, and " + input.name()
+                            + " is a bundle; a stack stays until berth destroy-stack");
+                }
+                return bundle.job(this, file, input);
+            }
+            if (bundle.isGiven()) {
+                throw badUsage(input.name() + " holds requests, and the options for a stack need a bundle");
+            }
             if (id != null && !defaults.gaveIds()) {
                 throw badUsage("--id names the requests that have no id, and each in " + file + " has its own");
             }
@@ -65,7 +87,7 @@ final class FileCommands {
 
     @Command(
             name = "run",
-            header = "Run a file of requests, with no server needed.",
+            header = "Run a bundle or a file of requests, with no server needed.",
             description =
                     "Starts a fleet on the data folder, sends the file, prints the summary and stops. The state stays for later commands. Running the file again doubles nothing.",
             footer = {"  berth run examples/machines.yaml", "  berth run examples/machines.yaml --provider lxd"})

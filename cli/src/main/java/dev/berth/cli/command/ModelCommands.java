@@ -94,12 +94,8 @@ final class ModelCommands {
         @Override
         Job prepare() {
             Job job = super.prepare();
-            if (console().terminal() && !noPrompt && !dryRun) {
-                String answer =
-                        console().ask("This destroys model " + model() + " and all its machines. Continue? [y/N] ");
-                if (!answer.matches("(?i)y(es)?")) {
-                    throw new Refusal(ErrorCode.CANCELLED, "nothing was destroyed");
-                }
+            if (mayAsk() && !console().confirm("This destroys model " + model() + " and all its machines. Continue?")) {
+                throw new Refusal(ErrorCode.CANCELLED, "nothing was destroyed");
             }
             return job;
         }

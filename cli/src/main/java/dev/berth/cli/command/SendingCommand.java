@@ -1,7 +1,11 @@
 package dev.berth.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.berth.schemas.request.Op;
 import dev.berth.schemas.request.Request;
+import dev.berth.schemas.request.Requests;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +49,22 @@ abstract class SendingCommand extends ClientCommand {
             order = REQUEST_OPTIONS,
             description = "Never ask for confirmation.")
     boolean noPrompt;
+
+    /** Sends one op as the options say, under a new id unless it is given one. */
+    final RequestJob job(Op op) {
+        Request request = new Request(requireNonNullElse(id, freshId()), model(), manager, requestTimeout, dryRun, op);
+        // Refuses one that is too large before any fleet is started.
+        Requests.write(request);
+        return new RequestJob(this, request, id == null ? null : "a new --id makes a new request");
+    }
+
+    final boolean mayAsk() {
+        return console().terminal() && !noPrompt && !dryRun;
+    }
+
+    final String freshId() {
+        return name() + "-" + Long.toUnsignedString(new SecureRandom().nextLong(), Character.MAX_RADIX);
+    }
 
     final Optional<String> needsServer(List<Request> requests) {
         if (noWait) {

@@ -10,6 +10,7 @@ import dev.berth.gateway.TriggerSettings;
 import dev.berth.gateway.WebhookSettings;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
+import dev.berth.worker.decider.policy.PolicySettings;
 import dev.berth.worker.provider.ProviderSettings;
 import dev.berth.worker.provider.Settings;
 import dev.berth.worker.provider.ssh.SshSettings;
@@ -34,6 +35,7 @@ public record Configuration(
         TopicSettings topics,
         Map<String, ProviderSettings> providers,
         @Nullable SshSettings ssh,
+        List<PolicySettings> policies,
         Map<String, TokenSettings> tokens,
         Map<String, TriggerSettings> triggers,
         List<WebhookSettings> webhooks,
@@ -44,6 +46,7 @@ public record Configuration(
         kafka = requireNonNullElse(kafka, Map.of());
         topics = requireNonNullElse(topics, TopicSettings.DEFAULT);
         providers = requireNonNullElse(providers, Map.of());
+        policies = requireNonNullElse(policies, List.of());
         tokens = requireNonNullElse(tokens, Map.of());
         triggers = requireNonNullElse(triggers, Map.of());
         webhooks = requireNonNullElse(webhooks, List.of());

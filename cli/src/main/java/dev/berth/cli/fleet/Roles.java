@@ -12,7 +12,6 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -72,7 +71,8 @@ public final class Roles {
                                 ground.kafka(),
                                 config.topics().names(),
                                 providers,
-                                config.ssh(),List.of(),
+                                config.ssh(),
+                                config.policies(),
                                 executors,
                                 ground.folder().resolve("worker"),
                                 ground.alone()),

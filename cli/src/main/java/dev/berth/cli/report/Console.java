@@ -17,13 +17,28 @@ import java.util.regex.Pattern;
  * A command's standard streams. Results go to {@code out}, and all else to {@code err}.
  *
  * @param terminal whether a person is at the keyboard and sees {@code err}
+ * @param colour whether {@code out} is a terminal that may be written to in colour
  */
-public record Console(InputStream in, PrintWriter out, PrintWriter err, boolean terminal) {
+public record Console(InputStream in, PrintWriter out, PrintWriter err, boolean terminal, boolean colour) {
     // Labels and providers' messages are others' text, which must not drive the terminal.
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
+    private static final Pattern CONTROL =
+            Pattern.compile("[\\p{Cc}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}&&[^\\n\\t]]");
 
     public void line(String text) {
         out.println(printable(text));
+    }
+
+    void line(Colour wanted, String text) {
+        out.println(colour ? wanted.paint(printable(text)) : printable(text));
+    }
+
+    public Console withoutColour() {
+        return new Console(in, out, err, terminal, false);
+    }
+
+    /** One whose lines go to {@code err}, for what a person must see and a program that reads the result must not. */
+    public Console aside() {
+        return new Console(in, err, err, terminal, colour);
     }
 
     public void note(String text) {
@@ -48,8 +63,7 @@ public record Console(InputStream in, PrintWriter out, PrintWriter err, boolean 
         }
     }
 
-    /** Asks a question, and returns the line that is typed. */
-    public String ask(String question) {
+    private String ask(String question) {
         err.print(printable(question));
         err.flush();
         return new Scanner(in, UTF_8)
@@ -58,6 +72,11 @@ public record Console(InputStream in, PrintWriter out, PrintWriter err, boolean 
                 .findFirst()
                 .orElse("")
                 .strip();
+    }
+
+    /** Asks a question, and says whether the answer is yes. */
+    public boolean confirm(String question) {
+        return ask(question + " [y/N] ").matches("(?i)y(es)?");
     }
 
     private static String printable(String text) {

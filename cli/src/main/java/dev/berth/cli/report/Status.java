@@ -1,5 +1,8 @@
 package dev.berth.cli.report;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Iterables;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.inventory.ApplicationView;
 import dev.berth.schemas.inventory.MachineView;
@@ -12,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** One model with its applications and machines, as {@code berth status} shows it. */
@@ -39,15 +41,14 @@ public record Status(ModelView model, List<ApplicationView> applications, List<M
     private Table applicationTable() {
         Table table = new Table("Application", "Units", "Base", "Image", "Constraints", "Managers");
         for (ApplicationView application : applications) {
-            Set<String> managers = new TreeSet<>();
-            application.owners().values().forEach(managers::addAll);
             table.row(
                     application.name(),
                     application.units().size(),
                     application.base(),
                     application.image(),
                     Table.pairs(application.constraints()),
-                    Table.list(managers));
+                    Table.list(Owners.managers(application.owners())));
+            Owners.lines(application.owners()).forEach(line -> table.below("   " + line));
         }
         return table;
     }
@@ -56,8 +57,8 @@ public record Status(ModelView model, List<ApplicationView> applications, List<M
         Set<MachineId> shown = machines.stream().map(MachineView::id).collect(Collectors.toSet());
         Map<Optional<MachineId>, List<MachineView>> byParent = machines.stream()
                 .collect(Collectors.groupingBy(machine -> machine.id().parent().filter(shown::contains)));
-        Table table =
-                new Table("Machine", "State", "Address", "Instance", "Base", "Zone", "Units", "Lease ends", "Labels");
+        Table table = new Table(
+                "Machine", "State", "Address", "Instance", "Base", "Zone", "Units", "Lease ends", "Labels", "Managers");
         for (MachineView machine : byParent.getOrDefault(Optional.empty(), List.of())) {
             addBranch(table, machine, "", "", byParent, now);
         }
@@ -71,6 +72,7 @@ public record Status(ModelView model, List<ApplicationView> applications, List<M
             String trunk,
             Map<Optional<MachineId>, List<MachineView>> byParent,
             Instant now) {
+        Map<String, List<String>> owners = requireNonNullElse(machine.owners(), Map.of());
         table.row(
                 twig + machine.id(),
                 machine.state() + (machine.protect() ? ", protected" : ""),
@@ -80,9 +82,11 @@ public record Status(ModelView model, List<ApplicationView> applications, List<M
                 machine.zone(),
                 Table.list(machine.units()),
                 machine.expiresAt() == null ? null : Times.until(machine.expiresAt(), now),
-                Table.pairs(machine.labels()));
+                Table.pairs(machine.labels()),
+                Table.list(Owners.managers(owners)));
         List<MachineView> containers = byParent.getOrDefault(Optional.of(machine.id()), List.of());
-        trouble(machine, now).forEach(line -> table.below(trunk + (containers.isEmpty() ? "   " : "│  ") + line));
+        Iterables.concat(trouble(machine, now), Owners.lines(owners))
+                .forEach(line -> table.below(trunk + (containers.isEmpty() ? "   " : "│  ") + line));
         for (int i = 0; i < containers.size(); i++) {
             boolean last = i == containers.size() - 1;
             addBranch(

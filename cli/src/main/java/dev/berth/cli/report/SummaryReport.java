@@ -30,6 +30,10 @@ public final class SummaryReport {
             console.line(summary.message());
         }
         summary.errors().forEach(error -> cause(console, summary, error));
+        footer(console, summary);
+    }
+
+    static void footer(Console console, Summary summary) {
         summary.notices().forEach(notice -> console.line("note: " + notice));
         if (summary.expiresAt() != null) {
             console.line("leased until " + Times.moment(summary.expiresAt()));
@@ -38,7 +42,7 @@ public final class SummaryReport {
                 + summary.state() + progress(summary) + (summary.simulated() ? " (" + SIMULATED + ")" : ""));
     }
 
-    private static void cause(Console console, Summary summary, ErrorGroup error) {
+    static void cause(Console console, Summary summary, ErrorGroup error) {
         String place = error.at() == null ? "" : error.at() + ": ";
         List<String> details = new ArrayList<>(List.of(error.code().toString()));
         if (summary.counts().total() > 1 && !error.items().isEmpty()) {

@@ -36,7 +36,12 @@ class StatusTest {
 
         new Status(model, List.of(), machines)
                 .print(
-                        new Console(InputStream.nullInputStream(), new PrintWriter(out), new PrintWriter(out), false),
+                        new Console(
+                                InputStream.nullInputStream(),
+                                new PrintWriter(out),
+                                new PrintWriter(out),
+                                false,
+                                false),
                         NOW);
 
         assertThat(out.toString()).isEqualTo("""

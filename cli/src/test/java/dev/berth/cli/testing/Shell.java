@@ -41,7 +41,11 @@ public record Shell(Map<String, String> environment, String input, boolean termi
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         Console console = new Console(
-                new ByteArrayInputStream(input.getBytes(UTF_8)), new PrintWriter(out), new PrintWriter(err), terminal);
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                terminal,
+                terminal);
         int status =
                 new Berth(environment, console).execute(words(command, more).toArray(String[]::new));
         return new Printed(status, out.toString(), err.toString());
