@@ -21,6 +21,8 @@ public final class Bench implements Callable<Integer> {
             new Batch(),
             new OneAtATime(),
             new Units(),
+            Stacks.OF_MACHINES,
+            Stacks.OF_UNITS,
             new HttpRequests(),
             new NdjsonRequests(),
             new KafkaRequests(),
