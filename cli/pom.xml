@@ -12,6 +12,15 @@
   <description>The berth command, configuration and the embedded broker.</description>
 
   <dependencies>
+    <!-- What client commands need comes first on the class path, so that they never open the other jars. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.berth</groupId>
+      <artifactId>berth-schemas</artifactId>
+    </dependency>
     <dependency>
       <groupId>dev.berth</groupId>
       <artifactId>berth-worker</artifactId>
@@ -73,10 +82,6 @@
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>

@@ -58,11 +58,14 @@ public final class ConfigurationFile {
         this.source = source;
     }
 
-    /** With no file, or an empty one, every section is at its default. */
+    /** With no file, every section is at its default. */
     public static ConfigurationFile read(@Nullable Path file, Role role, Map<String, String> environment) {
-        List<Node> documents = file == null ? List.of() : InputFile.read(file).yamlDocuments();
-        if (file == null || documents.isEmpty()) {
+        if (file == null) {
             return new ConfigurationFile(Json.read("{}".getBytes(UTF_8), Configuration.class), null);
+        }
+        List<Node> documents = InputFile.read(file).yamlDocuments();
+        if (documents.isEmpty()) {
+            throw new Refusal(ErrorCode.INVALID_REQUEST, file + " holds no configuration");
         }
         Node last = documents.get(documents.size() - 1);
         if (documents.size() > 1 || !(last instanceof Node.Mapping root)) {

@@ -14,6 +14,7 @@ import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Refusal;
 import dev.berth.worker.Worker;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -53,10 +54,13 @@ public record EmbeddedFleet(Endpoint endpoint, EmbeddedBroker broker) {
                 broker.clientProperties(), config.file().values().topics().embedded(), providers);
         join(natives);
 
-        Roles roles = new Roles(
-                new Roles.Ground(
-                        config.file(), broker.clientProperties(), hold.folder().path(), true),
-                parts);
+        Map<String, String> kafka = new HashMap<>(broker.clientProperties());
+        if (!plan.lasting()) {
+            // A consumer that closes first waits out its last fetch, and the user waits for that.
+            kafka.put("fetch.max.wait.ms", "30");
+        }
+        Roles roles =
+                new Roles(new Roles.Ground(config.file(), kafka, hold.folder().path(), true), parts);
         String token = plan.token() != null ? plan.token() : hold.secret(TOKEN_FILE);
         GatewaySettings settings = roles.gatewaySettings(plan.listen(), token, plan.lasting());
         AtomicBoolean serving = new AtomicBoolean();

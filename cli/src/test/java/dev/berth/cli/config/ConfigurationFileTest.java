@@ -123,6 +123,11 @@ class ConfigurationFileTest {
     }
 
     @Test
+    void anEmptyFileIsRefusedAndNotTakenForTheSimulatedDefault() {
+        assertThatThrownBy(() -> read(Role.EMBEDDED, "# to do\n")).hasMessageEndingWith("holds no configuration");
+    }
+
+    @Test
     void theExampleConfigurationIsValid() {
         Path example = Launcher.CHECKOUT.resolve("examples/lxd-config.yaml");
         assertThat(ConfigurationFile.read(example, Role.EMBEDDED, Map.of())

@@ -60,6 +60,14 @@ class LauncherIT {
     }
 
     @Test
+    void aCommandRunsUnderFlightRecorder() {
+        Path recording = launcher.home().resolve("run.jfr");
+        launcher.set("BERTH_JAVA_OPTS", "-XX:StartFlightRecording=filename=" + recording);
+        launcher.berth("add-machine").exits(0);
+        assertThat(recording).isNotEmptyFile();
+    }
+
+    @Test
     void commandsOnOneFolderAtOnceAllSucceedAndDoubleNothing() {
         List<Launcher.Running> racers = IntStream.range(0, 3)
                 .mapToObj(each -> launcher.start("add-machine"))
