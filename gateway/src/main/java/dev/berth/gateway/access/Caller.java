@@ -49,6 +49,7 @@ public record Caller(String name, TokenSettings token) {
                         || op instanceof Op.DestroyModel
                         || op instanceof Op.Block
                         || op instanceof Op.Unblock
+                        || op instanceof Op.Unprotect
                 ? Role.ADMIN
                 : Role.WRITE;
     }

@@ -1,12 +1,12 @@
 package dev.berth.worker.execute;
 
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.berth.schemas.topic.Topics;
 import dev.berth.worker.KafkaDefaults;
 import dev.berth.worker.WorkerSettings;
 import dev.berth.worker.action.Action;
-import dev.berth.worker.action.Answer;
 import dev.berth.worker.action.ModelRef;
 import dev.berth.worker.action.Outcome;
 import dev.berth.worker.action.Report;
@@ -14,14 +14,13 @@ import dev.berth.worker.codec.Codec;
 import dev.berth.worker.provider.Provider;
 import dev.berth.worker.provider.Throughput;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -50,7 +49,7 @@ public final class Executor implements AutoCloseable {
     private final Topics topics;
     private final Provider provider;
     private final Producer<String, byte[]> producer;
-    private final MeterRegistry meters;
+    private final ExecutorMeters meters;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Backlog backlog;
     private final Unacknowledged unacknowledged = new Unacknowledged();
@@ -71,13 +70,13 @@ public final class Executor implements AutoCloseable {
         this.topics = shared.worker().topics();
         this.provider = provider;
         this.producer = shared.producer();
-        this.meters = shared.meters();
+
         Map<String, Object> properties = KafkaDefaults.consumer(shared.worker(), "executor");
         properties.put("group.id", topics.actions(name));
-        properties.putIfAbsent("max.poll.records", 64);
+        properties.putIfAbsent("max.poll.records", 256);
         consumer = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         backlog = new Backlog(throughput);
-        meters.gauge("berth.executor.backlog", Tags.of("provider", name), backlog, Backlog::size);
+        meters = ExecutorMeters.in(shared.meters(), name, backlog);
         poller = thread("poll", this::poll, shared.onFatal());
         callers = IntStream.range(0, throughput.concurrency())
                 .mapToObj(number -> thread("call-" + number, this::call, shared.onFatal()))
@@ -115,7 +114,10 @@ public final class Executor implements AutoCloseable {
                 } else {
                     consumer.resume(consumer.paused());
                 }
-                consumer.poll(full ? Duration.ofMillis(10) : COMMIT_INTERVAL).forEach(this::enqueue);
+                // All at once, so that the tasks of many small actions can share a call.
+                backlog.addAll(Streams.stream(consumer.poll(full ? Duration.ofMillis(10) : COMMIT_INTERVAL))
+                        .flatMap(this::jobs)
+                        .toList());
                 if (System.nanoTime() - committedAt >= COMMIT_INTERVAL.toNanos()) {
                     committedAt = System.nanoTime();
                     Map<TopicPartition, OffsetAndMetadata> offsets = unacknowledged.advance();
@@ -132,21 +134,20 @@ public final class Executor implements AutoCloseable {
         }
     }
 
-    private void enqueue(ConsumerRecord<byte[], byte[]> record) {
+    private Stream<Job> jobs(ConsumerRecord<byte[], byte[]> record) {
         Action action;
         try {
             action = Codec.decode(Action.class, record.value());
         } catch (RuntimeException unreadable) {
             // Its decider will hear nothing, and ask again.
             LOG.error("Skipped the action at offset {} of {}", record.offset(), record.topic(), unreadable);
-            return;
+            return Stream.empty();
         }
         Runnable done = unacknowledged.expect(
                 new TopicPartition(record.topic(), record.partition()),
                 record.offset(),
                 action.tasks().size());
-        backlog.addAll(
-                action.tasks().stream().map(task -> new Job(action, task, done)).toList());
+        return action.tasks().stream().map(task -> new Job(action, task, done));
     }
 
     private void call() {
@@ -157,7 +158,7 @@ public final class Executor implements AutoCloseable {
                 long start = System.nanoTime();
                 List<Outcome> outcomes = caller.perform(jobs, System.currentTimeMillis());
                 if (!closing) {
-                    measure(jobs, outcomes, Duration.ofNanos(System.nanoTime() - start));
+                    meters.record(jobs.get(0).task().call(), outcomes, Duration.ofNanos(System.nanoTime() - start));
                     report(jobs, outcomes);
                 }
                 backlog.finish(jobs);
@@ -186,24 +187,6 @@ public final class Executor implements AutoCloseable {
                             settled.forEach(job -> job.done().run());
                         }
                     });
-        }
-    }
-
-    private void measure(List<Job> jobs, List<Outcome> outcomes, Duration took) {
-        String call = jobs.get(0).task().call().getClass().getSimpleName().toLowerCase(Locale.ROOT);
-        meters.timer("berth.provider.calls", "provider", name, "call", call).record(took);
-        for (Outcome outcome : outcomes) {
-            if (outcome.answer() instanceof Answer.Failed failed) {
-                meters.counter(
-                                "berth.provider.failures",
-                                "provider",
-                                name,
-                                "call",
-                                call,
-                                "code",
-                                failed.fault().code().toString())
-                        .increment();
-            }
         }
     }
 

@@ -39,8 +39,8 @@ public final class Deciders implements AutoCloseable {
 
     public static Deciders start(
             WorkerSettings worker, DeciderSettings settings, MeterRegistry meters, Consumer<Throwable> onFatal) {
-        DeciderProcessor.Fleet fleet =
-                new DeciderProcessor.Fleet(settings, worker.topics(), partitions(worker), Clock.systemUTC(), meters);
+        DeciderProcessor.Fleet fleet = new DeciderProcessor.Fleet(
+                settings, worker.topics(), partitions(worker), Clock.systemUTC(), DeciderMeters.in(meters));
         KafkaStreams streams =
                 new KafkaStreams(topology(fleet), new StreamsConfig(properties(worker, fleet.partitions())));
         streams.setUncaughtExceptionHandler(failure -> {
@@ -107,6 +107,8 @@ public final class Deciders implements AutoCloseable {
                         Map.entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 100),
                         // How late a timer can be on an idle partition.
                         Map.entry(StreamsConfig.POLL_MS_CONFIG, 25),
+                        // It only merges the writes of one commit. Reads are served decoded, by DecodedStore.
+                        Map.entry(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 1 << 20),
                         Map.entry(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000),
                         Map.entry(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false))
                 .forEach(properties::putIfAbsent);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A task's store, with the entries in recent use kept decoded. It lives no longer than its task, so it is never stale. */
 final class DecodedStore implements Store {
-    private static final int CAPACITY_BYTES = 4 << 20;
+    private static final int CAPACITY_BYTES = 8 << 20;
     private static final int OVERHEAD_BYTES = 64;
 
     private record Entry(@Nullable Object value, int weight) {}

@@ -25,14 +25,14 @@ class StackPropertyTest {
         MemoryFleet fleet = MemoryFleet.withModel("");
         Bundles site = new Bundles(fleet, "site", "deploy");
         String about = "seed " + seed;
-for (int round = 0; round < 3; round++) {
+        for (int round = 0; round < 3; round++) {
             RandomBundle bundle = RandomBundle.draw(random);
             about += "\nround " + round + ":\n" + bundle.text();
             failOneIn(fleet, random, random.nextBoolean() ? 4 : Integer.MAX_VALUE);
             Feed.Report plan = site.plan(bundle.text());
             Feed.Report applied = site.apply(bundle.text(), "allowDestroy");
             about += "\n" + steps(applied) + applied.codes() + fleet.feed.states() + fleet.feed.units();
-assertThat(plan.faults()).as(about).isEmpty();
+            assertThat(plan.faults()).as(about).isEmpty();
             assertThat(steps(applied)).as(about).isEqualTo(steps(plan));
             if (round == 0 && random.nextBoolean()) {
                 // The next bundle meets whatever the failures left.

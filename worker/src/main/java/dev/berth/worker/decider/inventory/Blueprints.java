@@ -43,6 +43,8 @@ public final class Blueprints {
     public long add(Blueprint blueprint) {
         return added.computeIfAbsent(blueprint, absent -> {
             long number = inventory.counters().next(Inventory.Count.NEXT_BLUEPRINT);
+            inventory.knownAbsent(entryName(number), Entry.class);
+            members(number).knownEmpty();
             Map<String, Long> positions = new TreeMap<>();
             terms(blueprint).forEach(term -> positions.put(term, index(term).append(number)));
             entry(number).set(new Entry(blueprint, positions));
@@ -128,7 +130,7 @@ public final class Blueprints {
     }
 
     private Table<Long> index(String term) {
-        return inventory.table("by/" + term, Long.class, 128);
+        return inventory.table("by/" + term, Long.class, 64);
     }
 
     private Table<MachineId> members(long number) {
@@ -136,6 +138,10 @@ public final class Blueprints {
     }
 
     private Draft.Cell<Entry> entry(long number) {
-        return entries.computeIfAbsent(number, absent -> inventory.cell("blueprint/" + number, Entry.class));
+        return entries.computeIfAbsent(number, absent -> inventory.cell(entryName(number), Entry.class));
+    }
+
+    private static String entryName(long number) {
+        return "blueprint/" + number;
     }
 }

@@ -130,6 +130,6 @@ public final class CleanMachines {
     }
 
     private Table<MachineId> group(long shape) {
-        return groups.computeIfAbsent(shape, absent -> inventory.table("clean/" + shape, MachineId.class, 128));
+        return groups.computeIfAbsent(shape, absent -> inventory.table("clean/" + shape, MachineId.class, 32));
     }
 }

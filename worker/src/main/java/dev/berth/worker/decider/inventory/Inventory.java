@@ -32,6 +32,7 @@ public final class Inventory {
 
     private final Draft draft;
     private final ModelRef ref;
+    private final String scope;
     private final Counters<Count> counters;
     private final Machines machines;
     private final Blueprints blueprints;
@@ -45,6 +46,7 @@ public final class Inventory {
     public Inventory(Draft draft, Timers timers, ModelRef ref) {
         this.draft = draft;
         this.ref = ref;
+        this.scope = " " + ref.uuid();
         this.counters = new Counters<>(Count.class, storedCounters().get());
         this.machines = new Machines(this);
         this.blueprints = new Blueprints(this);
@@ -112,11 +114,15 @@ public final class Inventory {
     }
 
     public <V> Table<V> table(String name, Class<V> type, int pageSize) {
-        return new Table<>(draft, ref.uuid() + "/" + name, type, pageSize);
+        return new Table<>(draft, name, scope, type, pageSize);
     }
 
     public <V> Draft.Cell<V> cell(String name, Class<V> type) {
-        return draft.cell(Key.of(type, ref.uuid() + "/" + name));
+        return draft.cell(Key.of(type, name + scope));
+    }
+
+    void knownAbsent(String name, Class<?> type) {
+        draft.knownAbsent(Key.of(type, name + scope));
     }
 
     /** Moves the revision on, once in a decision: something that a plan depends on has changed. */

@@ -220,6 +220,6 @@ public final class Machines {
     }
 
     private Table<Machine> family(String family) {
-        return families.computeIfAbsent(family, absent -> inventory.table("machines/" + family, Machine.class, 32));
+        return families.computeIfAbsent(family, absent -> inventory.table("machines/" + family, Machine.class, 16));
     }
 }

@@ -13,11 +13,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record Stack(String name, long run, long position, Set<String> halted) {
     /**
- * Something that the stack answers for: an application that it lists, or a declared machine, which has several while
- * it is being replaced, oldest first.
- *
- * @param vacated marks instead a machine that the named resource has left, and that goes once it is empty
- */
-public record Member(
-            ResourceType type, String name, @Nullable MachineId machine, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean vacated) {}
+     * Something that the stack answers for: an application that it lists, or a declared machine, which has several while
+     * it is being replaced, oldest first.
+     *
+     * @param vacated marks instead a machine that the named resource has left, and that goes once it is empty
+     */
+    public record Member(
+            ResourceType type,
+            String name,
+            @Nullable MachineId machine,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean vacated) {}
 }

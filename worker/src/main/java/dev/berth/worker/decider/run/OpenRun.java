@@ -24,6 +24,7 @@ public final class OpenRun {
         CURSOR,
         /** Every step before this one has ended. */
         SETTLED,
+        WOKEN,
         ITEMS,
         FAILED_ITEMS,
         CHUNKS,
@@ -145,8 +146,9 @@ public final class OpenRun {
         end(add(work, subject), null);
     }
 
-    /** Lets a step that was added while the run is under way begin ahead of any barrier. */
+    /** Puts a step ahead of the cursor and of any barrier: one that was waiting, or was added while the run is under way. */
     public void expedite(int index) {
+        marks.add(Mark.WOKEN, 1);
         woken.append(index);
     }
 
@@ -193,8 +195,15 @@ public final class OpenRun {
         stop = stop == null ? reason : stop;
     }
 
-    Table<Integer> woken() {
-        return woken;
+    void knownStepless() {
+        steps.knownEmpty();
+    }
+
+    void forgetWoken() {
+        if (marks.get(Mark.WOKEN) > 0) {
+            marks.set(Mark.WOKEN, 0);
+            woken.clear();
+        }
     }
 
     Map<Integer, Flight> flights() {
@@ -218,7 +227,7 @@ public final class OpenRun {
 
     /** The step to advance next, or -1 if all that are left are in flight or waiting. */
     int peek() {
-        Table.Row<Integer> first = woken.first();
+        Table.Row<Integer> first = firstWoken();
         if (first != null) {
             return first.value();
         }
@@ -230,12 +239,17 @@ public final class OpenRun {
 
     /** Moves past the step that {@link #peek} gave. */
     void take() {
-        Table.Row<Integer> first = woken.first();
+        Table.Row<Integer> first = firstWoken();
         if (first == null) {
             marks.add(Mark.CURSOR, 1);
         } else {
+            marks.add(Mark.WOKEN, -1);
             woken.remove(first.number());
         }
+    }
+
+    private Table.@Nullable Row<Integer> firstWoken() {
+        return marks.get(Mark.WOKEN) == 0 ? null : woken.first();
     }
 
     Run snapshot() {

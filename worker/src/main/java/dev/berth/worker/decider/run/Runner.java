@@ -191,7 +191,7 @@ public final class Runner {
 
     private void close(OpenRun run) {
         run.moveTo(Stage.ENDED, null);
-        run.woken().clear();
+        run.forgetWoken();
         workspace.window(run.heading().model()).runEnded();
         workspace.timers().set(Timers.ofRun(run.number()), Timers.NEVER);
     }
@@ -200,7 +200,7 @@ public final class Runner {
     private void wind(OpenRun run, Stage stage, Fault reason) {
         run.moveTo(stage, reason);
         stepper.extendGrace(run);
-        run.woken().clear();
+        run.forgetWoken();
         run.marks().set(Mark.CURSOR, run.settled());
         List.copyOf(run.flights().keySet()).forEach(index -> stepper.begin(run, index));
         stir(run);

@@ -47,6 +47,9 @@ public final class Runs {
                 .set(
                         OpenRun.Mark.DEADLINE,
                         heading.acceptedAt() + heading.timeout().toMillis());
+        workspace.draft().knownAbsent(key(heading.number()));
+        workspace.draft().knownAbsent(opKey(heading.number()));
+        run.knownStepless();
         opened.put(heading.number(), run);
         return run;
     }
@@ -84,7 +87,7 @@ public final class Runs {
 
     /** The op of a waiting run; or, of one that has been checked, what a {@code retry} must check again. */
     public Draft.Cell<Op> op(long run) {
-        return workspace.draft().cell(Key.of(Op.class, "op/" + run));
+        return workspace.draft().cell(opKey(run));
     }
 
     /** Whether the step exists and has not ended. */
@@ -110,6 +113,10 @@ public final class Runs {
 
     void save() {
         opened.values().forEach(run -> workspace.draft().put(key(run.number()), run.snapshot()));
+    }
+
+    private static Key<Op> opKey(long run) {
+        return Key.of(Op.class, "op/" + run);
     }
 
     private static Key<Run> key(long number) {

@@ -203,7 +203,7 @@ final class Stepper {
         Step step = run.step(waiter.step());
         if (!step.ended()) {
             run.setStep(waiter.step(), step.woken());
-            run.woken().append(waiter.step());
+            run.expedite(waiter.step());
             runner.stir(run);
         }
     }

@@ -6,7 +6,6 @@ import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.result.PlanFacts;
 import dev.berth.schemas.summary.Steps;
 import dev.berth.worker.decider.inventory.Inventory;
-import dev.berth.worker.decider.inventory.ResourceType;
 import dev.berth.worker.decider.inventory.Stack;
 import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.Progress;
@@ -32,7 +31,7 @@ public record CloseStack(boolean destroying, Map<String, String> placements) imp
             return Progress.DONE;
         }
         reportQuietFailures(turn);
-boolean succeeded = run.marks().get(OpenRun.Mark.FAILED_ITEMS) == 0;
+        boolean succeeded = run.marks().get(OpenRun.Mark.FAILED_ITEMS) == 0;
         if (succeeded) {
             run.leaveForRetry(null);
             placements.forEach((name, placedAs) -> Optional.ofNullable(
@@ -63,18 +62,21 @@ boolean succeeded = run.marks().get(OpenRun.Mark.FAILED_ITEMS) == 0;
     }
 
     /** The removal of a failed or missing machine has no item, unless it goes wrong. */
-private static void reportQuietFailures(Turn turn) {
- OpenRun run = turn.run();
- for (int index = turn.index() - 1, barriers = 0; barriers < 2; index--) {
-  Step step = run.step(index);
-  barriers += step.work() instanceof Barrier ? 1 : 0;
-  if (step.work() instanceof RemoveMachine removal && step.subject() == null && step.fault() != null && run.marks().get(OpenRun.Mark.FAILED_ITEMS) == 0) {
-   run.refuse(new Nothing(), Subject.of(removal.machine()), step.fault());
-  }
- }
-}
+    private static void reportQuietFailures(Turn turn) {
+        OpenRun run = turn.run();
+        for (int index = turn.index() - 1, barriers = 0; barriers < 2; index--) {
+            Step step = run.step(index);
+            barriers += step.work() instanceof Barrier ? 1 : 0;
+            if (step.work() instanceof RemoveMachine removal
+                    && step.subject() == null
+                    && step.fault() != null
+                    && run.marks().get(OpenRun.Mark.FAILED_ITEMS) == 0) {
+                run.refuse(new Nothing(), Subject.of(removal.machine()), step.fault());
+            }
+        }
+    }
 
-private static boolean isOver(Inventory inventory, Stack.Member member, boolean succeeded) {
+    private static boolean isOver(Inventory inventory, Stack.Member member, boolean succeeded) {
         MachineId machine = member.machine();
         if (machine == null) {
             return inventory.applications().find(member.name()) == null;

@@ -28,8 +28,8 @@ import dev.berth.worker.decider.run.Subject;
 import dev.berth.worker.decider.state.Table;
 import dev.berth.worker.decider.work.Gate;
 import dev.berth.worker.decider.work.Placer;
-import dev.berth.worker.decider.work.RemoveMachine.Option;
 import dev.berth.worker.decider.work.RemoveMachine;
+import dev.berth.worker.decider.work.RemoveMachine.Option;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -303,7 +303,12 @@ final class MachinePlanner {
                 && machines.blueprint(host.get()).is(Blueprint.Trait.FOR_TENANT)
                 && !named.contains(host.get().id())) {
             going.add(host.get().id());
-RemoveIfVacant.remember(plan.inventory(), plan.members(), ResourceType.MACHINE, key, host.get().id());
+            RemoveIfVacant.remember(
+                    plan.inventory(),
+                    plan.members(),
+                    ResourceType.MACHINE,
+                    key,
+                    host.get().id());
             if (successor != null) {
                 successors.put(host.get().id(), successor.root());
             }

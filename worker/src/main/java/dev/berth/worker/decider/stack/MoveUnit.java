@@ -13,8 +13,8 @@ import dev.berth.worker.decider.run.Turn;
 import dev.berth.worker.decider.run.Work;
 import dev.berth.worker.decider.work.AwaitMachine;
 import dev.berth.worker.decider.work.Removals;
-import dev.berth.worker.decider.work.RemoveMachine.Option;
 import dev.berth.worker.decider.work.RemoveMachine;
+import dev.berth.worker.decider.work.RemoveMachine.Option;
 import java.util.Set;
 
 /**
@@ -43,7 +43,12 @@ public record MoveUnit(UnitName unit, MachineId machine, boolean made, boolean r
         return AwaitMachine.unlessRunning(turn, next).orElseGet(() -> {
             inventory.applications().moveUnit(unit, machine);
             turn.run().describe(turn.index(), subject -> subject.on(machine));
-            RemoveIfVacant.remember(inventory, inventory.stacks().members(ReplaceUnit.stackOf(turn)), ResourceType.UNIT, unit.toString(), old);
+            RemoveIfVacant.remember(
+                    inventory,
+                    inventory.stacks().members(ReplaceUnit.stackOf(turn)),
+                    ResourceType.UNIT,
+                    unit.toString(),
+                    old);
             return new Progress.Become(new RemoveIfVacant(old));
         });
     }

@@ -55,7 +55,7 @@ final class Plan {
     private final Map<StepKind, Integer> counts = new EnumMap<>(StepKind.class);
     private final Set<Fault> faults = new LinkedHashSet<>();
     private final List<Subject> vacated = new ArrayList<>();
-private final List<Conflict> conflicts = new ArrayList<>();
+    private final List<Conflict> conflicts = new ArrayList<>();
 
     Plan(OpenRun run, String stack, Result.Task task, boolean force) {
         this.run = run;
@@ -92,7 +92,9 @@ private final List<Conflict> conflicts = new ArrayList<>();
     }
 
     List<Table.Row<Stack.Member>> members(ResourceType type) {
-        return members.rowsFrom(0).filter(row -> row.value().type() == type && !row.value().vacated()).toList();
+        return members.rowsFrom(0)
+                .filter(row -> row.value().type() == type && !row.value().vacated())
+                .toList();
     }
 
     Provenance provenance() {
@@ -106,26 +108,26 @@ private final List<Conflict> conflicts = new ArrayList<>();
     }
 
     /** Plans the delete of a resource whose machine, if that is then empty, goes with the other deletes. */
-void vacate(ResourceType type, String name, Subject subject) {
- vacated.add(subject.as(step(StepKind.DELETE, type, name, List.of())));
-}
+    void vacate(ResourceType type, String name, Subject subject) {
+        vacated.add(subject.as(step(StepKind.DELETE, type, name, List.of())));
+    }
 
-/** Plans the deletes that an earlier apply did not finish. */
-void resumeDeletes() {
- Set<MachineId> seen = new HashSet<>();
- members.values().filter(Stack.Member::vacated).forEach(member -> {
-  Machine left = inventory().machines().find(requireNonNull(member.machine()));
-  if (left != null && new Removals(run).isVacant(left) && seen.add(left.id())) {
-   vacate(member.type(), member.name(), Subject.of(left.id()));
-  }
- });
-}
+    /** Plans the deletes that an earlier apply did not finish. */
+    void resumeDeletes() {
+        Set<MachineId> seen = new HashSet<>();
+        members.values().filter(Stack.Member::vacated).forEach(member -> {
+            Machine left = inventory().machines().find(requireNonNull(member.machine()));
+            if (left != null && new Removals(run).isVacant(left) && seen.add(left.id())) {
+                vacate(member.type(), member.name(), Subject.of(left.id()));
+            }
+        });
+    }
 
-void addVacancyDeletes() {
- vacated.forEach(subject -> run.add(new RemoveIfVacant(requireNonNull(subject.machine())), subject));
-}
+    void addVacancyDeletes() {
+        vacated.forEach(subject -> run.add(new RemoveIfVacant(requireNonNull(subject.machine())), subject));
+    }
 
-/** What a create sets is worth reading in a plan, and is not worth storing for each of 50,000 machines. */
+    /** What a create sets is worth reading in a plan, and is not worth storing for each of 50,000 machines. */
     List<Change> initial(Map<String, String> fields) {
         return run.heading().dryRun() ? Changes.between(Map.of(), fields, Set.of()) : List.of();
     }

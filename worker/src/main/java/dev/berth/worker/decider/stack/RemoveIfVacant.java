@@ -1,7 +1,6 @@
 package dev.berth.worker.decider.stack;
 
 import dev.berth.schemas.placement.MachineId;
-import dev.berth.schemas.placement.UnitName;
 import dev.berth.worker.decider.inventory.Blueprint;
 import dev.berth.worker.decider.inventory.Inventory;
 import dev.berth.worker.decider.inventory.Machine;
@@ -18,7 +17,8 @@ import java.util.Set;
 /** Removes the machine that a unit or container has left, if it was made for that and nothing else is on it. */
 public record RemoveIfVacant(MachineId machine) implements Work {
     /** Lists the machine and its hosts in the stack, so that if this apply does not remove them the next one does. */
-    static void remember(Inventory inventory, Table<Stack.Member> members, ResourceType type, String name, MachineId machine) {
+    static void remember(
+            Inventory inventory, Table<Stack.Member> members, ResourceType type, String name, MachineId machine) {
         if (inventory.machines().blueprint(inventory.machines().get(machine)).is(Blueprint.Trait.FOR_TENANT)) {
             members.append(new Stack.Member(type, name, machine, true));
             machine.parent().ifPresent(host -> remember(inventory, members, type, name, host));

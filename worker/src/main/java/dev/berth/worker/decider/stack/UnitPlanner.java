@@ -20,12 +20,9 @@ import dev.berth.worker.decider.inventory.Blueprint;
 import dev.berth.worker.decider.inventory.Machine;
 import dev.berth.worker.decider.inventory.Machines;
 import dev.berth.worker.decider.inventory.ResourceType;
-import dev.berth.worker.decider.inventory.Stack;
 import dev.berth.worker.decider.run.Subject;
 import dev.berth.worker.decider.stack.ApplicationPlanner.Wanted;
-import dev.berth.worker.decider.state.Table;
 import dev.berth.worker.decider.work.Gate;
-import dev.berth.worker.decider.work.Removals;
 import dev.berth.worker.decider.work.UnitPlacer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,8 +49,6 @@ final class UnitPlanner {
 
     private record Case(String application, long blueprint, List<Volume> volumes, String family) {}
 
-    
-
     private final Plan plan;
     private final MachinePlanner declared;
     private final Storage storage;
@@ -62,7 +57,6 @@ final class UnitPlanner {
     private final Map<Spot, Planned> planned = new HashMap<>();
     private final Map<Case, Verdict> verdicts = new HashMap<>();
     private final Set<UnitName> moving = new HashSet<>();
-    
 
     UnitPlanner(Plan plan, MachinePlanner declared, Storage storage) {
         this.plan = plan;
@@ -70,9 +64,9 @@ final class UnitPlanner {
         this.storage = storage;
         this.applications = plan.inventory().applications();
         this.machines = plan.inventory().machines();
-        }
+    }
 
-static String describe(Spot spot) {
+    static String describe(Spot spot) {
         if (spot instanceof Spot.Declared machine) {
             return machine.key();
         }

@@ -45,6 +45,11 @@ public final class Draft {
         return (Cell<V>) cells.computeIfAbsent(key.text(), text -> new Cell<>(key, store.get(key)));
     }
 
+    /** Spares the store a look for a key that was made from a number never used before. */
+    public <V> void knownAbsent(Key<V> key) {
+        cells.putIfAbsent(key.text(), new Cell<>(key, null));
+    }
+
     public <V> @Nullable V get(Key<V> key) {
         return cell(key).get();
     }

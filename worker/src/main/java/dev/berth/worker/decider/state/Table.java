@@ -17,6 +17,7 @@ public final class Table<V> {
 
     private final Draft draft;
     private final String name;
+    private final String scope;
     private final Class<V> type;
     private final int pageSize;
     private Draft.@Nullable Cell<Directory> directory;
@@ -25,10 +26,22 @@ public final class Table<V> {
 
     /** The page size is part of the stored format. A full page of the largest values must fit one Kafka record. */
     public Table(Draft draft, String name, Class<V> type, int pageSize) {
+        this(draft, name, "", type, pageSize);
+    }
+
+    /** The scope ends each key, so that keys differ early and compare quickly. */
+    public Table(Draft draft, String name, String scope, Class<V> type, int pageSize) {
         this.draft = draft;
+        this.scope = scope;
         this.name = name;
         this.type = type;
         this.pageSize = pageSize;
+    }
+
+    /** See {@link Draft#knownAbsent}. */
+    public void knownEmpty() {
+        draft.knownAbsent(pageKey(0));
+        draft.knownAbsent(directoryKey());
     }
 
     public @Nullable V get(long number) {
@@ -143,10 +156,18 @@ public final class Table<V> {
 
     private Draft.Cell<Slots<V>> page(long page) {
         if (recent == null || recentPage != page) {
-            recent = draft.cell(new Key<>(name + "#" + page, Slots.class, type));
+            recent = draft.cell(pageKey(page));
             recentPage = page;
         }
         return recent;
+    }
+
+    private Key<Slots<V>> pageKey(long page) {
+        return new Key<>(name + "#" + page + scope, Slots.class, type);
+    }
+
+    private Key<Directory> directoryKey() {
+        return Key.of(Directory.class, name + "#" + scope);
     }
 
     private Directory directory() {
@@ -155,7 +176,7 @@ public final class Table<V> {
 
     private Draft.Cell<Directory> directoryCell() {
         if (directory == null) {
-            directory = draft.cell(Key.of(Directory.class, name + "#"));
+            directory = draft.cell(directoryKey());
         }
         return directory;
     }

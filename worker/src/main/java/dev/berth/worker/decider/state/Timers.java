@@ -16,7 +16,7 @@ public final class Timers {
     private final Map<Long, Long> changes = new LinkedHashMap<>();
 
     public Timers(Draft draft) {
-        due = new Table<>(draft, "timers", Long.class, 64);
+        due = new Table<>(draft, "timers", Long.class, 16);
     }
 
     /** Runs are numbered from 1, and each has two timers: its own and its lease's. */
