@@ -55,11 +55,15 @@ public final class Gateway implements AutoCloseable {
 
             Pulse pulse = new Pulse(topic, metrics);
             Follower follower = new Follower(clients, topic, pulse, store, metrics);
-            Consumer<List<Change>> tell = changes -> listener.loop().runOnContext(onLoop -> watches.tell(changes));
+            SummaryPublisher publisher = new SummaryPublisher(clients, follower, runs, metrics);
+            Consumer<List<Change>> tell = changes -> {
+                listener.loop().runOnContext(onLoop -> watches.tell(changes));
+                publisher.hear(changes);
+            };
             loops.add(new Loop("connect", submitter::connect, onFatal));
             loops.add(new Loop("pulse", pulse::run, onFatal));
             loops.add(new Loop("view", () -> follower.run(tell), onFatal));
-            loops.add(new Loop("summaries", new SummaryPublisher(clients, follower, runs, metrics)::run, onFatal));
+            loops.add(new Loop("summaries", publisher::run, onFatal));
             List<Courier> couriers = settings.webhooks().stream()
                     .map(webhook -> new Courier(webhook, clients, metrics))
                     .toList();

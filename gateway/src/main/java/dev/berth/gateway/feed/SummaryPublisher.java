@@ -3,12 +3,15 @@ package dev.berth.gateway.feed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.berth.gateway.gather.Problems;
 import dev.berth.gateway.gather.RequestName;
 import dev.berth.gateway.gather.SummaryRecords;
 import dev.berth.gateway.kafka.Clients;
 import dev.berth.gateway.kafka.GroupMember;
 import dev.berth.gateway.kafka.Trace;
+import dev.berth.gateway.view.Change;
 import dev.berth.gateway.view.Runs;
 import dev.berth.schemas.result.Result;
 import dev.berth.schemas.result.Result.RequestChanged;
@@ -41,6 +44,8 @@ import org.slf4j.LoggerFactory;
 public final class SummaryPublisher {
     private static final Logger LOG = LoggerFactory.getLogger(SummaryPublisher.class);
     private static final Duration POLL = Duration.ofSeconds(1);
+    private static final int RECENT_BYTES = 16 << 20;
+    private static final int RESULT_BYTES = 1024;
     private static final String FOREVER = Integer.toString(Integer.MAX_VALUE);
     private static final byte[] REQUEST_KEY = keyStart(ResultKey.Kind.REQUEST);
     private static final byte[] VERDICT_KEY = keyStart(ResultKey.Kind.VERDICT);
@@ -49,12 +54,30 @@ public final class SummaryPublisher {
     private final Follower follower;
     private final Runs runs;
     private final RequestMetrics metrics;
+    // The view reads each record just before this does, so its work is rarely done again.
+    private final Cache<Change.Source, Change> recent = CacheBuilder.newBuilder()
+            .concurrencyLevel(1)
+            .maximumWeight(RECENT_BYTES)
+            .<Change.Source, Change>weigher(
+                    (source, change) -> RESULT_BYTES + (change.summary() == null ? 0 : 2 * change.summary().length))
+            .build();
 
     public SummaryPublisher(Clients clients, Follower follower, Runs runs, MeterRegistry metrics) {
         this.clients = clients;
         this.follower = follower;
         this.runs = runs;
         this.metrics = new RequestMetrics(metrics);
+    }
+
+    /** Hears what the view has made of the results, before its progress shows them. */
+    public void hear(List<Change> changes) {
+        for (Change change : changes) {
+            if (change.result() instanceof RequestChanged run
+                    && run.errors().isEmpty()
+                    && run.notices().isEmpty()) {
+                recent.put(change.source(), change);
+            }
+        }
     }
 
     /** Runs until interrupted. */
@@ -84,7 +107,7 @@ public final class SummaryPublisher {
             for (ConsumerRecord<byte[], byte[]> record : results.records(partition)) {
                 if (record.value() != null && (keyStarts(record, REQUEST_KEY) || keyStarts(record, VERDICT_KEY))) {
                     await(follower.progress().reach(partition, record.offset() + 1));
-                    answer(record.value()).map(producer::send).ifPresent(sent::add);
+                    answer(record).map(producer::send).ifPresent(sent::add);
                 }
             }
         }
@@ -93,10 +116,12 @@ public final class SummaryPublisher {
         }
     }
 
-    private Optional<ProducerRecord<byte[], byte[]>> answer(byte[] json) {
+    private Optional<ProducerRecord<byte[], byte[]>> answer(ConsumerRecord<byte[], byte[]> record) {
+        Change heard = recent.asMap().remove(new Change.Source(record.partition(), record.offset()));
+        byte[] summary = heard == null ? null : heard.summary();
         Result result;
         try {
-            result = Json.read(json, Result.class);
+            result = heard == null ? Json.read(record.value(), Result.class) : heard.result();
         } catch (UncheckedIOException e) {
             // The view has passed over it too, and said so.
             return Optional.empty();
@@ -105,7 +130,7 @@ public final class SummaryPublisher {
             metrics.ended(run);
             return Optional.of(record(
                     new RequestName(run.model(), run.id()),
-                    SummaryRecords.write(runs.summary(run, false)),
+                    summary != null ? summary : SummaryRecords.write(runs.summary(run, false)),
                     run.trace()));
         }
         if (!(result instanceof Resubmitted verdict)) {

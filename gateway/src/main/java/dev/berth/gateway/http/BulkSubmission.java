@@ -165,7 +165,7 @@ final class BulkSubmission {
                 && open.element().settled().isComplete()) {
             Open line = open.remove();
             Optional.ofNullable(line.watch()).ifPresent(Watch::close);
-            answers.appendBytes(Json.write(answer(line))).appendByte((byte) '\n');
+            answers.appendBytes(answer(line)).appendByte((byte) '\n');
         }
         if (answers.length() > 0) {
             reply.write(answers).onComplete(written -> queueStep());
@@ -173,12 +173,13 @@ final class BulkSubmission {
         }
     }
 
-    private static Record answer(Open line) {
+    private static byte[] answer(Open line) {
         if (line.settled().succeeded()) {
             Watch watch = line.settled().result();
-            return watch.problem().<Record>map(problem -> problem).orElseGet(watch::summary);
+            return watch.problem().map(Json::write).orElseGet(watch::summaryJson);
         }
         Fault fault = ((Refusal) line.settled().cause()).fault();
-        return Problems.of(fault.withMessage("line " + line.number() + ": " + fault.message()), line.name());
+        return Json.write(
+                Problems.of(fault.withMessage("line " + line.number() + ": " + fault.message()), line.name()));
     }
 }

@@ -1,7 +1,6 @@
 package dev.berth.gateway.http;
 
 import dev.berth.gateway.submit.Watch;
-import dev.berth.schemas.text.Json;
 import io.vertx.core.buffer.Buffer;
 
 /** A request's summary as server-sent events: at once, then as it changes, and last when it is final. */
@@ -17,7 +16,7 @@ record EventStream(Reply reply, Watch watch) {
 
     private Buffer event() {
         return Buffer.buffer("event: summary\ndata: ")
-                .appendBytes(Json.write(watch.summary()))
+                .appendBytes(watch.summaryJson())
                 .appendString("\n\n");
     }
 

@@ -24,7 +24,7 @@ record RequestRoutes(Readiness readiness, Inventory inventory, Runs runs, Watche
                 .compose(watch -> watch.until(
                         each -> each.isOver() || !each.isKnown(),
                         wait - Duration.ofNanos(System.nanoTime() - start).toMillis()));
-        call.reply().after(settled, watch -> call.reply().json(200, Json.write(watch.summary())));
+        call.reply().after(settled, watch -> call.reply().json(200, watch.summaryJson()));
     }
 
     void events(Call call) {

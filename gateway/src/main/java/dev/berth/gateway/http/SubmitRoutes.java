@@ -92,7 +92,7 @@ record SubmitRoutes(Readiness readiness, Submitter submitter, Watches watches, M
         reply.after(
                 sent.settled(),
                 watch -> watch.problem().ifPresentOrElse(reply::problem, () -> {
-                    byte[] summary = Json.write(watch.summary());
+                    byte[] summary = watch.summaryJson();
                     reply.header(HttpHeaders.LOCATION, "/v1/models/" + name.model() + "/requests/" + name.id())
                             .json(!wait.isZero() && watch.isOver() ? 200 : 202, summary);
                 }));

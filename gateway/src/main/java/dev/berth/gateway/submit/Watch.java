@@ -10,6 +10,7 @@ import dev.berth.schemas.result.Result.Resubmitted;
 import dev.berth.schemas.summary.Problem;
 import dev.berth.schemas.summary.RequestState;
 import dev.berth.schemas.summary.Summary;
+import dev.berth.schemas.text.Json;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import java.util.Optional;
@@ -28,6 +29,7 @@ public final class Watch implements AutoCloseable {
     private final @Nullable Submission submission;
     private long runNumber = UNKNOWN;
     private @Nullable RequestChanged run;
+    private byte @Nullable [] finalSummary;
     private boolean replayed;
     private boolean reused;
     private boolean abandoned;
@@ -77,6 +79,10 @@ public final class Watch implements AutoCloseable {
                 .filter(error -> error.code() == ErrorCode.OVERLOADED)
                 .map(error -> Problems.of(error, name))
                 .findFirst();
+    }
+
+    public byte[] summaryJson() {
+        return finalSummary != null ? finalSummary : Json.write(summary());
     }
 
     public Summary summary() {
@@ -146,6 +152,7 @@ public final class Watch implements AutoCloseable {
             // A run that was read from the view can be ahead of the news that is still on its way here.
             if (change.result() instanceof RequestChanged later && !isOver()) {
                 run = later;
+                finalSummary = replayed ? null : change.summary();
             }
             news++;
             onChange.run();

@@ -23,7 +23,7 @@ public final class Runs {
     /** The cursor that comes before every item. */
     public static final int FIRST_ITEM = -1;
 
-    private static final int SUMMARY_ITEMS = 100;
+    static final int SUMMARY_ITEMS = 100;
     private static final int SUMMARY_ITEM_BYTES = 512 * 1024;
 
     private final Store store;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Longs;
 import dev.berth.gateway.gather.RequestName;
-import dev.berth.gateway.gather.Tally;
 import dev.berth.gateway.store.Batch;
 import dev.berth.gateway.store.Key;
 import dev.berth.gateway.store.Store;
@@ -35,7 +34,7 @@ public final class ViewWriter {
 
     private final Batch batch;
     private final Map<Integer, Long> offsets = new HashMap<>();
-    private final Map<Key, Tally> tallies = new HashMap<>();
+    private final Map<Key, Gathering> gatherings = new HashMap<>();
     private final Map<String, Census> censuses = new HashMap<>();
     private List<Change> changes = new ArrayList<>();
 
@@ -56,7 +55,7 @@ public final class ViewWriter {
     /** Applies one record. One that cannot be read is passed over, since stopping would stop every gateway. */
     public void apply(int partition, long offset, byte[] key, byte @Nullable [] value) {
         try {
-            apply(ResultKey.parse(new String(key, UTF_8)), value);
+            apply(new Change.Source(partition, offset), ResultKey.parse(new String(key, UTF_8)), value);
         } catch (UncheckedIOException | IllegalArgumentException | IndexOutOfBoundsException | NullPointerException e) {
             LOG.error(
                     "Passing over the unreadable result at offset {} of partition {}: {}",
@@ -75,24 +74,24 @@ public final class ViewWriter {
         return committed;
     }
 
-    private void apply(ResultKey key, byte @Nullable [] value) {
+    private void apply(Change.Source source, ResultKey key, byte @Nullable [] value) {
         String model = key.model();
         switch (key.kind()) {
             case MODEL -> replace(Layout.MODELS.text(model), value, "model", ModelView.class);
             case APPLICATION ->
                 replace(Layout.applications(model).text(key.name()), value, "application", ApplicationView.class);
             case MACHINE -> applyMachine(model, Layout.machine(new MachineId(key.name())), value);
-            case REQUEST -> applyRun(model, Long.parseLong(key.name()), value);
+            case REQUEST -> applyRun(source, model, Long.parseLong(key.name()), value);
             case ITEMS -> {
                 // Items go with their run's own tombstone.
                 if (value != null) {
-                    applyItems(model, key.name(), value);
+                    applyItems(source, model, key.name(), value);
                 }
             }
             case VERDICT -> {
                 if (value != null) {
                     Resubmitted verdict = Json.read(value, Resubmitted.class);
-                    changes.add(new Change(new RequestName(model, verdict.id()), verdict.run(), verdict));
+                    changes.add(new Change(source, new RequestName(model, verdict.id()), verdict.run(), verdict, null));
                 }
             }
         }
@@ -127,7 +126,7 @@ public final class ViewWriter {
         }
     }
 
-    private void applyRun(String model, long number, byte @Nullable [] result) {
+    private void applyRun(Change.Source source, String model, long number, byte @Nullable [] result) {
         RequestChanged run = result == null ? null : Json.read(result, RequestChanged.class);
         Key key = Layout.runs(model).then(Layout.run(number));
         reindex(Layout.run(number), RunTerms.indexes(model, batch.get(key)), RunTerms.indexes(run));
@@ -136,24 +135,25 @@ public final class ViewWriter {
             forgetItems(model, number);
         } else {
             batch.put(key, result);
-            changes.add(new Change(new RequestName(model, run.id()), number, run));
+            Gathering gathering = run.state().isFinal() ? gatherings.get(Layout.tally(model, number)) : null;
+            byte[] summary = gathering == null ? null : gathering.summary(run);
+            changes.add(new Change(source, new RequestName(model, run.id()), number, run, summary));
         }
     }
 
-    private void applyItems(String model, String runAndChunk, byte[] result) {
+    private void applyItems(Change.Source source, String model, String runAndChunk, byte[] result) {
         int slash = runAndChunk.indexOf('/');
         long run = Long.parseLong(runAndChunk.substring(0, slash));
         String id = ResultReader.part(result, "id", String.class).value();
         var items = ResultReader.parts(result, "items", Item.class);
         ItemRows.write(batch, model, run, Integer.parseInt(runAndChunk.substring(slash + 1)), items);
-        Tally tally = tallies.computeIfAbsent(Layout.tally(model, run), key -> new Tally(Runs.tally(batch.get(key))));
-        items.forEach(item -> tally.add(item.value()));
-        changes.add(new Change(new RequestName(model, id), run, null));
+        items.forEach(gatherings.computeIfAbsent(Layout.tally(model, run), key -> new Gathering(batch.get(key)))::add);
+        changes.add(new Change(source, new RequestName(model, id), run, null, null));
     }
 
     private void forgetItems(String model, long run) {
         Key tally = Layout.tally(model, run);
-        if (tallies.containsKey(tally)) {
+        if (gatherings.containsKey(tally)) {
             // A scan finds only what is committed. Applying this tombstone again after a crash is harmless.
             write();
         }
@@ -174,7 +174,7 @@ public final class ViewWriter {
     }
 
     private void write() {
-        tallies.forEach((key, tally) -> batch.put(key, Json.write(tally.save())));
+        gatherings.forEach((key, gathering) -> batch.put(key, Json.write(gathering.tally())));
         censuses.forEach((model, census) -> {
             if (census.isEmpty()) {
                 batch.delete(Layout.CENSUSES.text(model));
@@ -184,7 +184,7 @@ public final class ViewWriter {
         });
         offsets.forEach((partition, offset) -> batch.put(Layout.OFFSETS.number(partition), Longs.toByteArray(offset)));
         batch.commit();
-        tallies.clear();
+        gatherings.clear();
         censuses.clear();
         offsets.clear();
     }

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.berth.gateway.gather.RequestName;
@@ -47,6 +48,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ViewTest {
@@ -148,6 +150,23 @@ class ViewTest {
                 .isEqualTo(all);
         assertThat(all(Item.class, after -> runs.items(run, Item.State.FAILED, itemCursor(after), 9)))
                 .isEqualTo(all.stream().filter(item -> item.error() != null).toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, false, true", "100, false, true", "101, false, false", "2, true, false"})
+    void theEndOfASmallRunBringsTheSummaryThatTheViewWouldGive(int size, boolean inTwoBatches, boolean brought) {
+        var run = run("m", "r", 1, "partial", size);
+        for (int index = size - 1; index >= 0; index--) {
+            apply(items(run, index, List.of(index % 2 == 0 ? failed(index, "no") : succeeded(index))));
+            if (inTwoBatches && index == 1) {
+                writer.commit();
+            }
+        }
+        apply(run);
+
+        byte[] summary = Iterables.getLast(writer.commit()).summary();
+
+        assertThat(summary).isEqualTo(brought ? Json.write(runs.summary(run, false)) : null);
     }
 
     @Test
