@@ -190,18 +190,6 @@ public sealed interface Op {
             }
         }
 
-        /** With overlays that have no names. */
-        public Apply(
-                String stack,
-                String bundle,
-                @Nullable String source,
-                List<String> overlays,
-                boolean force,
-                boolean allowDestroy,
-                @Nullable Long ifRevision) {
-            this(stack, bundle, source, overlays, List.of(), force, allowDestroy, ifRevision);
-        }
-
         public Apply guarded(boolean allowDestroy, @Nullable Long ifRevision) {
             return new Apply(stack, bundle, source, overlays, overlaySources, force, allowDestroy, ifRevision);
         }

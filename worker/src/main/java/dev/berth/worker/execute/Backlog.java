@@ -13,21 +13,29 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 /** Jobs that wait for a thread: in order for one instance, in turns between kinds, within the host and rate limits. */
 final class Backlog {
     private final Throughput throughput;
+    private final LongSupplier nanoTime;
     private final long spacingNanos;
     private final Map<Job.Kind, Deque<Job>> ready = new LinkedHashMap<>();
     /** A lane is here from when a job of it is ready until the last one has run. It holds those behind that job. */
     private final Map<Job.Lane, Deque<Job>> lanes = new HashMap<>();
 
     private final Multiset<String> busyHosts = HashMultiset.create();
-    private long nextCallAt = System.nanoTime();
+    private long nextCallAt;
     private int size;
 
     Backlog(Throughput throughput) {
+        this(throughput, System::nanoTime);
+    }
+
+    Backlog(Throughput throughput, LongSupplier nanoTime) {
         this.throughput = throughput;
+        this.nanoTime = nanoTime;
+        this.nextCallAt = nanoTime.getAsLong();
         this.spacingNanos = throughput.rate() > 0 ? (long) (1e9 / throughput.rate()) : 0;
     }
 
@@ -44,20 +52,31 @@ final class Backlog {
     /** Waits for the jobs of one call. The caller must hand them to {@link #finish}. */
     synchronized List<Job> take() throws InterruptedException {
         while (true) {
-            Job.Kind kind = ready.keySet().stream()
-                    .filter(each -> each.host() == null || busyHosts.count(each.host()) < throughput.perHost())
-                    .findFirst()
-                    .orElse(null);
-            long early = nextCallAt - System.nanoTime();
-            if (kind == null) {
-                wait();
-            } else if (early > 0) {
+            long early = nextCallAt - nanoTime.getAsLong();
+            List<Job> jobs = poll();
+            if (!jobs.isEmpty()) {
+                return jobs;
+            }
+            if (early > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, early);
             } else {
-                nextCallAt = System.nanoTime() + spacingNanos;
-                return takeFrom(kind);
+                wait();
             }
         }
+    }
+
+    /** The same without waiting: empty if no call may begin now. */
+    synchronized List<Job> poll() {
+        long now = nanoTime.getAsLong();
+        Job.Kind kind = ready.keySet().stream()
+                .filter(each -> each.host() == null || busyHosts.count(each.host()) < throughput.perHost())
+                .findFirst()
+                .orElse(null);
+        if (kind == null || nextCallAt - now > 0) {
+            return List.of();
+        }
+        nextCallAt = now + spacingNanos;
+        return takeFrom(kind);
     }
 
     synchronized void finish(List<Job> jobs) {

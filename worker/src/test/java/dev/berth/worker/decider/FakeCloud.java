@@ -20,21 +20,21 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** A provider whose records a test can read, and whose answers it can bend. */
-final class FakeCloud implements Provider {
+public final class FakeCloud implements Provider {
     /** An instance as the provider knows it. */
-    static final class Server {
-        final Target target;
+    public static final class Server {
+        public final Target target;
         MachineSpec spec;
-        boolean running = true;
+        public boolean running = true;
 
-        Server(Target target, MachineSpec spec) {
+        public Server(Target target, MachineSpec spec) {
             this.target = target;
             this.spec = spec;
         }
     }
 
     /** By token, or by id for those that Berth did not make. */
-    final Map<String, Server> servers = new LinkedHashMap<>();
+    public final Map<String, Server> servers = new LinkedHashMap<>();
 
     final List<String> calls = new ArrayList<>();
     /** Answers a create in its place, if it returns anything. */
@@ -45,13 +45,13 @@ final class FakeCloud implements Provider {
     Function<Order, Answer> beforeUpdate = order -> null;
     Function<Target, Answer> beforeDelete = target -> null;
     ProviderFacts facts = new ProviderFacts(Set.of(), Set.of());
-    int capacity = Integer.MAX_VALUE;
+    public int capacity = Integer.MAX_VALUE;
 
-    static Answer failure(ErrorCode code, String message) {
+    public static Answer failure(ErrorCode code, String message) {
         return new Answer.Failed(Fault.of(code, message));
     }
 
-    static String key(ModelRef model, Target target) {
+    public static String key(ModelRef model, Target target) {
         return requireNonNullElse(target.imported(), target.token().text(model));
     }
 

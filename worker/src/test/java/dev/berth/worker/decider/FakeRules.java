@@ -14,7 +14,7 @@ import dev.berth.worker.provider.sim.SimSettings;
 import java.util.List;
 
 /** Sim's rules, with a window that a test chooses, and pools that must be confirmed. */
-record FakeRules(Throughput throughput, List<String> zones) implements ProviderRules {
+public record FakeRules(Throughput throughput, List<String> zones) implements ProviderRules {
     private static final ProviderRules SIM = SimSettings.DEFAULT.rules();
 
     @Override

@@ -22,8 +22,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The results topic as a reader folds it, checking the order that readers rely on. */
-final class Feed {
-    final Map<String, Result> latest = new LinkedHashMap<>();
+public final class Feed {
+    public final Map<String, Result> latest = new LinkedHashMap<>();
     final List<Result.Resubmitted> verdicts = new ArrayList<>();
     private final Map<Long, Report> runs = new LinkedHashMap<>();
     private final Map<String, Report> byId = new HashMap<>();
@@ -62,7 +62,7 @@ final class Feed {
         }
     }
 
-    void accept(String key, Result result) {
+    public void accept(String key, Result result) {
         if (result == null) {
             latest.remove(key);
             return;

@@ -6,58 +6,38 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.schemas.request.Request;
 import dev.berth.schemas.request.Requests;
-import dev.berth.schemas.result.Result;
 import dev.berth.schemas.summary.RequestState;
-import dev.berth.schemas.text.Json;
 import dev.berth.worker.action.Action;
 import dev.berth.worker.action.ModelRef;
 import dev.berth.worker.action.Outcome;
-import dev.berth.worker.action.Report;
-import dev.berth.worker.codec.Codec;
 import dev.berth.worker.decider.inventory.Model;
 import dev.berth.worker.decider.policy.Policies;
 import dev.berth.worker.decider.run.DeciderSettings;
 import dev.berth.worker.decider.run.Decision;
-import dev.berth.worker.decider.state.Key;
-import dev.berth.worker.decider.state.Publication;
-import dev.berth.worker.decider.state.Store;
 import dev.berth.worker.execute.Caller;
 import dev.berth.worker.execute.Job;
 import dev.berth.worker.provider.ProviderRules;
 import dev.berth.worker.provider.Throughput;
-import dev.berth.worker.stream.Agenda;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 
-/** The real decider, codec and caller on one partition, with a map for Kafka and a clock that the test moves. */
-final class MemoryFleet implements Store, Decider.Outlet {
-    static final long START = Instant.parse("2027-01-02T10:00:00Z").toEpochMilli();
+/** A partition with a provider, the real caller and a reader of results, and a clock that the test moves. */
+final class MemoryFleet extends MemoryPartition {
 
     final FakeCloud cloud = new FakeCloud();
     final Feed feed = new Feed();
-    final Map<String, byte[]> stored = new HashMap<>();
+
     /** Actions' tasks that no executor has taken yet. */
     final List<Job> jobs = new ArrayList<>();
 
-    final List<RuntimeException> bugs = new ArrayList<>();
-    /** Runs as each decision is prepared. If it throws, so does the decider. */
-    Consumer<Decision> sabotage = decision -> {};
-
-    boolean bugsExpected;
     long now = START;
-    int reads;
-    private DeciderSettings settings;
-    private Agenda agenda = new Agenda();
     private int requests;
 
     MemoryFleet(DeciderSettings settings) {
-        this.settings = settings;
+        super(settings);
     }
 
     /** With a model "m", on a provider that takes 4 calls at once, and so has a window of 8. */
@@ -149,10 +129,7 @@ final class MemoryFleet implements Store, Decider.Outlet {
         taken.forEach(job -> outcomes.computeIfAbsent(job.action().model(), absent -> new ArrayList<>())
                 .addAll(new Caller(cloud).perform(List.of(job), time)));
         List<Input.Answered> answers = new ArrayList<>();
-        outcomes.forEach((model, all) -> {
-            Report read = Codec.decode(Report.class, Codec.encode(Report.class, new Report.Outcomes(model, all)));
-            answers.add(new Input.Answered(model, ((Report.Outcomes) read).outcomes()));
-        });
+        outcomes.forEach((model, all) -> answers.add(answered(model, all)));
         return answers;
     }
 
@@ -161,26 +138,16 @@ final class MemoryFleet implements Store, Decider.Outlet {
     }
 
     void decide(Input input) {
-        new Decider(settings, this, this).decide(input, now);
-    }
-
-    /** As when another worker takes the partition over: only what was stored is known. */
-    void restart(DeciderSettings next) {
-        settings = next;
-        agenda = new Agenda();
-        new Decider(settings, this, this).timers().forEach(agenda::set);
+        decide(input, now);
+        commit().forEach(this::publish);
     }
 
     ModelRef model() {
         return get(Model.key("m")).ref();
     }
 
-    DeciderSettings settings() {
-        return settings;
-    }
-
     boolean ringTimerDueBy(long time) {
-        boolean due = agenda.nextAt() <= time;
+        boolean due = agenda().nextAt() <= time;
         if (due) {
             ringNextTimer();
         }
@@ -188,50 +155,14 @@ final class MemoryFleet implements Store, Decider.Outlet {
     }
 
     private void ringNextTimer() {
-        now = Math.max(now, agenda.nextAt());
-        decide(new Input.TimerDue(agenda.nextTimer()));
+        now = Math.max(now, agenda().nextAt());
+        decide(new Input.TimerDue(agenda().nextTimer()));
     }
 
-    @Override
-    public <V> V get(Key<V> key) {
-        reads++;
-        byte[] bytes = stored.get(key.text());
-        return bytes == null ? null : Codec.decode(key, bytes);
-    }
-
-    @Override
-    public Runnable prepare(Decision decision) {
-        sabotage.accept(decision);
-        return () -> {
-            decision.writes()
-                    .forEach(write -> stored.compute(
-                            write.key().text(),
-                            (key, old) ->
-                                    write.value() == null ? null : sized(Codec.encode(write.key(), write.value()))));
-            for (Action sent : decision.actions()) {
-                Action action = Codec.decode(Action.class, sized(Codec.encode(Action.class, sent)));
-                action.tasks().forEach(task -> jobs.add(new Job(action, task, () -> {})));
-            }
-            for (Publication publication : decision.results()) {
-                Result result = publication.result();
-                feed.accept(
-                        publication.key().toString(),
-                        result == null ? null : Json.read(sized(Json.write(result)), Result.class));
-            }
-            decision.timers().forEach(agenda::set);
-        };
-    }
-
-    @Override
-    public void reportBug(RuntimeException bug) {
-        if (!bugsExpected) {
-            throw new AssertionError("the decider threw", bug);
+    private void publish(Decision decision) {
+        for (Action action : decision.actions()) {
+            action.tasks().forEach(task -> jobs.add(new Job(action, task, () -> {})));
         }
-        bugs.add(bug);
-    }
-
-    private static byte[] sized(byte[] record) {
-        assertThat(record.length).isLessThan(1_000_000);
-        return record;
+        decision.results().forEach(publication -> feed.accept(publication.key().toString(), publication.result()));
     }
 }

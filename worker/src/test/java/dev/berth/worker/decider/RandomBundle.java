@@ -3,11 +3,17 @@ package dev.berth.worker.decider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** A small valid bundle, drawn so that two of them overlap in most of their names. */
-record RandomBundle(String text, int units) {
-    static RandomBundle draw(Random random) {
+public record RandomBundle(String text, int units) {
+    public static RandomBundle draw(Random random) {
+        return draw(random, key -> "");
+    }
+
+    /** The function gives further fields, each after a comma, for a machine's key or an application's name. */
+    public static RandomBundle draw(Random random, UnaryOperator<String> more) {
         List<String> keys = new ArrayList<>();
         List<String> hosts = new ArrayList<>();
         List<String> machines = new ArrayList<>();
@@ -19,7 +25,7 @@ record RandomBundle(String text, int units) {
                             case 1, 2 -> hosts.isEmpty() ? "" : "lxd:" + pick(random, hosts);
                             default -> "";
                         };
-                machines.add(key + ": {" + settings(random)
+                machines.add(key + ": {" + settings(random) + more.apply(key)
                         + (placement.isEmpty() ? "" : ", placement: '" + placement + "'") + "}");
                 keys.add(key);
                 if (placement.isEmpty()) {
@@ -38,7 +44,7 @@ record RandomBundle(String text, int units) {
                         .mapToObj(each -> "'" + (random.nextInt(3) == 0 ? "lxd:" : "") + pick(random, targets) + "'")
                         .toList();
                 applications.add(name + ": {num_units: " + count + ", to: " + to + ", max-surge: "
-                        + (1 + random.nextInt(2)) + ", " + settings(random) + "}");
+                        + (1 + random.nextInt(2)) + ", " + settings(random) + more.apply(name) + "}");
                 targets.add(name);
                 IntStream.range(0, count).forEach(ordinal -> targets.add(name + "/" + ordinal));
                 units += count;
@@ -50,7 +56,7 @@ record RandomBundle(String text, int units) {
                 units);
     }
 
-    static <T> T pick(Random random, List<T> choices) {
+    public static <T> T pick(Random random, List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
 
