@@ -15,13 +15,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The calls that scenarios make on Berth, and the checks on what comes back. */
 final class Api {
-    static final String REQUESTS = "/v1/requests?wait=5m";
+    static final String SIM = "sim";
+    /** The rows in a page, unless the call asks for another number. */
+    static final int PAGE = 100;
+
+    private static final String REQUESTS = "/v1/requests?wait=5m";
 
     private final Http http;
     private final AtomicInteger models = new AtomicInteger();
@@ -32,9 +38,25 @@ final class Api {
 
     /** Adds an empty model, and returns its name. */
     String newModel() {
+        return newModel(SIM);
+    }
+
+    String newModel(String provider) {
         String model = "bench-" + models.incrementAndGet();
-        run(Map.of("model", model, "op", "add-model"), 0);
+        run(Map.of("model", model, "op", "add-model", "provider", provider), 0);
         return model;
+    }
+
+    static String path(String model) {
+        return "/v1/models/" + model;
+    }
+
+    byte[] get(String uri) {
+        return http.get(uri).await();
+    }
+
+    JsonNode read(String uri) {
+        return Json.read(get(uri), JsonNode.class);
     }
 
     static Map<String, Object> addMachines(String model, String id, List<? extends Map<String, ?>> machines) {
@@ -47,8 +69,12 @@ final class Api {
 
     /** So many requests for one machine, as JSON Lines. */
     static byte[] oneMachineEach(String model, int requests) {
-        return IntStream.range(0, requests)
-                .mapToObj(number -> new String(Json.write(oneMachine(model, number)), UTF_8) + "\n")
+        return lines(requests, number -> oneMachine(model, number));
+    }
+
+    static byte[] lines(int count, IntFunction<Map<String, Object>> request) {
+        return IntStream.range(0, count)
+                .mapToObj(number -> new String(Json.write(request.apply(number)), UTF_8) + "\n")
                 .collect(Collectors.joining())
                 .getBytes(UTF_8);
     }
@@ -65,11 +91,41 @@ final class Api {
 
     /** Sends a request that must succeed with so many items, and returns the seconds until its final summary. */
     double run(Map<String, Object> request, int items) {
+        return start(request, items).await();
+    }
+
+    Future<Double> start(Map<String, Object> request, int items) {
         long start = System.nanoTime();
-        byte[] summary = submit(request).await();
-        double seconds = Figure.secondsSince(start);
-        checkSucceeded(new String(summary, UTF_8), items);
-        return seconds;
+        return submit(request).map(summary -> {
+            double seconds = Figure.secondsSince(start);
+            checkSucceeded(new String(summary, UTF_8), items);
+            return seconds;
+        });
+    }
+
+    /** How many of the model's machines are in that state. */
+    int count(String model, String state) {
+        return read(path(model)).path("machines").path(state).asInt();
+    }
+
+    void checkCount(String model, String state, int machines) {
+        int count = count(model, state);
+        verify(count == machines, "%s has %s %s machines, not %s", model, count, state, machines);
+    }
+
+    /** Pages through a list, whose address must have a query already. Returns its length. */
+    int forEach(String list, Consumer<JsonNode> visitor) {
+        int length = 0;
+        String after = "";
+        do {
+            JsonNode page = read(list + after);
+            page.path("items").forEach(visitor);
+            length += page.path("items").size();
+            after = page.hasNonNull("next")
+                    ? "&after=" + URLEncoder.encode(page.path("next").asText(), UTF_8)
+                    : "";
+        } while (!after.isEmpty());
+        return length;
     }
 
     /** Checks that each of so many one-machine requests has succeeded, and has made its machine. */
@@ -85,18 +141,10 @@ final class Api {
     /** Checks that the model lists exactly so many machines, each running as an instance of its own. */
     void checkRunning(String model, int machines) {
         Set<String> instances = new HashSet<>();
-        String after = "";
-        do {
-            JsonNode page = http.call(HttpMethod.GET, "/v1/models/" + model + "/machines?limit=1000" + after, null)
-                    .await();
-            for (JsonNode machine : page.path("items")) {
-                verify(machine.path("state").asText().equals("running"), "not running: %s", machine);
-                verify(instances.add(machine.path("instanceId").asText()), "shares its instance: %s", machine);
-            }
-            after = page.hasNonNull("next")
-                    ? "&after=" + URLEncoder.encode(page.path("next").asText(), UTF_8)
-                    : "";
-        } while (!after.isEmpty());
+        forEach(path(model) + "/machines?limit=1000", machine -> {
+            verify(machine.path("state").asText().equals("running"), "not running: %s", machine);
+            verify(instances.add(machine.path("instanceId").asText()), "shares its instance: %s", machine);
+        });
         verify(instances.size() == machines, "%s has %s machines, not %s", model, instances.size(), machines);
     }
 

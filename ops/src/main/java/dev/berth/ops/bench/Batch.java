@@ -29,7 +29,7 @@ final class Batch implements Scenario {
         return figures;
     }
 
-    private static List<Map<String, ?>> mix(int size) {
+    static List<Map<String, ?>> mix(int size) {
         int fifth = size / 5;
         List<Map<String, ?>> machines = new ArrayList<>(List.of(
                 Map.of("count", size - 4 * fifth),

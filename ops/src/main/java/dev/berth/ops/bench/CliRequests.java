@@ -1,7 +1,5 @@
 package dev.berth.ops.bench;
 
-import static com.google.common.base.Verify.verify;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,18 +12,10 @@ final class CliRequests extends SeparateRequests {
     }
 
     @Override
-    Answers send(Standalone berth, String model, int requests) throws IOException, InterruptedException {
-        Path file = Files.write(berth.scratchFile("requests.jsonl"), Api.oneMachineEach(model, requests));
-        Path summaries = berth.scratchFile("summaries.jsonl");
-        Path log = berth.scratchFile("submit.log");
-        long start = System.nanoTime();
-        int status = berth.berth("submit", file.toString(), "--format", "json", "--timeout", "5m")
-                .redirectOutput(summaries.toFile())
-                .redirectError(log.toFile())
-                .start()
-                .waitFor();
-        double seconds = Figure.secondsSince(start);
-        verify(status == 0, "berth submit exited with %s: see %s", status, log);
-        return new Answers(Files.readAllLines(summaries), seconds);
+    Answers send(Standalone berth, String model, int requests) throws IOException {
+        Path file = Files.write(berth.workshop().file("requests.jsonl"), Api.oneMachineEach(model, requests));
+        Workshop.Finished submit =
+                berth.workshop().run(berth.berth("submit", file, "--format", "json", "--timeout", "5m"), 0);
+        return new Answers(submit.output().lines().toList(), submit.seconds());
     }
 }

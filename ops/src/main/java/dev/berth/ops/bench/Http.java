@@ -8,6 +8,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
@@ -19,23 +20,32 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A light client for Berth and for the engines' own APIs. It shares the machine with what it times. */
+/** A light client for Berth, its peers and the engines' own APIs. It shares the machine with what it times. */
 final class Http implements AutoCloseable {
     static final int MAX_CONNECTIONS = 256;
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final Vertx VERTX = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
 
-    private final HttpClient client = VERTX.createHttpClient(new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS));
+    private final HttpClient client;
     private final SocketAddress server;
     private final Map<String, String> headers;
 
-    Http(SocketAddress server, Map<String, String> headers) {
+    Http(SocketAddress server, Map<String, String> headers, HttpClientOptions options) {
+        client = VERTX.createHttpClient(options, new PoolOptions().setHttp1MaxSize(MAX_CONNECTIONS));
         this.server = server;
         this.headers = headers;
     }
 
     static Http overUnixSocket(String path) {
-        return new Http(SocketAddress.domainSocketAddress(path), Map.of());
+        return new Http(SocketAddress.domainSocketAddress(path), Map.of(), new HttpClientOptions());
+    }
+
+    static Http onLoopback(int port, Map<String, String> headers) {
+        return new Http(SocketAddress.inetSocketAddress(port, "127.0.0.1"), headers, new HttpClientOptions());
+    }
+
+    Future<byte[]> get(String uri) {
+        return send(HttpMethod.GET, uri, "application/json", new byte[0]);
     }
 
     /** The answer's body. Any status but 2xx is a failure. */

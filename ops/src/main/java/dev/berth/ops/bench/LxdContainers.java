@@ -3,7 +3,11 @@ package dev.berth.ops.bench;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpMethod;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 final class LxdContainers extends RealContainers {
@@ -16,6 +20,20 @@ final class LxdContainers extends RealContainers {
     @Override
     public String name() {
         return "lxd";
+    }
+
+    @Override
+    public List<Figure> run(Standalone berth, int size) {
+        List<Figure> figures = new ArrayList<>(super.run(berth, size));
+        try (Http lxd = Http.overUnixSocket(socketPath())) {
+            double seconds = timeLaunches(
+                    lxd,
+                    size,
+                    prefix -> IntStream.range(0, size)
+                            .forEach(number -> launchWithLxc(berth.workshop(), prefix + number)));
+            figures.add(new Figure("lxc launch loop", seconds, "s"));
+        }
+        return figures;
     }
 
     @Override
@@ -47,6 +65,19 @@ final class LxdContainers extends RealContainers {
                         .valueStream()
                         .filter(each -> each.path("status").asText().equals("Running"))
                         .count());
+    }
+
+    private void launchWithLxc(Workshop workshop, String name) {
+        ProcessBuilder lxc = Workshop.command(Path.of("lxc"), "launch", "--force-local", "--quiet", image(), name);
+        lxc.environment()
+                .putAll(Map.of(
+                        "LXD_SOCKET",
+                        socketPath(),
+                        "LXD_DIR",
+                        Path.of(socketPath()).resolveSibling("").toString(),
+                        "LXD_CONF",
+                        workshop.file("lxc").toString()));
+        workshop.run(lxc, 0);
     }
 
     private static Future<JsonNode> change(Http lxd, String name, String action) {

@@ -1,9 +1,7 @@
 package dev.berth.ops.bench;
 
-import com.google.common.math.Quantiles;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Requests for one machine, each sent when the last has ended. */
 final class OneAtATime implements Scenario {
@@ -20,13 +18,10 @@ final class OneAtATime implements Scenario {
     @Override
     public List<Figure> run(Standalone berth, int size) {
         String model = berth.api().newModel();
-        double[] millis = IntStream.range(0, size)
-                .mapToDouble(number -> 1000 * berth.api().run(Api.oneMachine(model, number), 1))
-                .toArray();
-        berth.api().checkRunning(model, size);
-        return Stream.of(50, 99)
-                .map(rank -> new Figure(
-                        "p" + rank, Quantiles.percentiles().index(rank).compute(millis), "ms"))
+        List<Double> seconds = IntStream.range(0, size)
+                .mapToObj(number -> berth.api().run(Api.oneMachine(model, number), 1))
                 .toList();
+        berth.api().checkRunning(model, size);
+        return Figure.percentiles(seconds);
     }
 }

@@ -8,11 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** One request for real containers, against bare calls to the engine at whichever concurrency serves them best. */
 abstract class RealContainers implements Scenario {
     private final String variable;
-    private List<Integer> concurrencies = List.of(2, 4, 8, 16, 32);
+    private List<Integer> concurrencies = List.of(2, 4, 16);
 
     /** The environment variable says where the engine is. */
     RealContainers(String variable) {
@@ -42,8 +43,14 @@ abstract class RealContainers implements Scenario {
     }
 
     @Override
-    public Optional<Map<String, Object>> provider() {
-        return Optional.of(
+    public int mostWarmRuns() {
+        return 1;
+    }
+
+    @Override
+    public Map<String, Map<String, Object>> providers() {
+        return Map.of(
+                name(),
                 Map.of("type", name(), "endpoint", "unix://" + socketPath(), "images", Map.of("default", image())));
     }
 
@@ -59,13 +66,13 @@ abstract class RealContainers implements Scenario {
             double seconds = timeBerth(berth.api(), engine, size);
             return List.of(
                     new Figure("Berth", seconds, "s"),
-                    new Figure("bare, " + bare.getKey() + " at once", bare.getValue(), "s"),
-                    new Figure("Berth/bare", seconds / bare.getValue(), "time"));
+                    new Figure("bare calls", bare.getValue(), "s"),
+                    new Figure("bare calls at once", bare.getKey(), "best"));
         }
     }
 
     private double timeBerth(Api api, Http engine, int size) {
-        String model = api.newModel();
+        String model = api.newModel(name());
         long before = countRunning(engine).await();
         try {
             double seconds = api.run(Api.addMachines(model, "real", List.of(Map.of("count", size))), size);
@@ -78,12 +85,16 @@ abstract class RealContainers implements Scenario {
     }
 
     private double timeBareCalls(Http engine, int size, int concurrency) {
+        return timeLaunches(
+                engine, size, prefix -> Http.inParallel(size, concurrency, number -> launch(engine, prefix + number)));
+    }
+
+    /** Times a way to launch so many containers, each named by a prefix and its number, and then removes them. */
+    final double timeLaunches(Http engine, int size, Consumer<String> launchAll) {
         String prefix = "bare-" + UUID.randomUUID() + "-";
         long before = countRunning(engine).await();
         try {
-            long start = System.nanoTime();
-            Http.inParallel(size, concurrency, number -> launch(engine, prefix + number));
-            double seconds = Figure.secondsSince(start);
+            double seconds = Figure.secondsFor(() -> launchAll.accept(prefix));
             checkRunning(engine, before + size);
             return seconds;
         } finally {
@@ -98,7 +109,7 @@ abstract class RealContainers implements Scenario {
         verify(running == expected, "%s runs %s containers, not %s", name(), running, expected);
     }
 
-    private String socketPath() {
+    final String socketPath() {
         return socket(requireNonNull(System.getenv(variable)));
     }
 }

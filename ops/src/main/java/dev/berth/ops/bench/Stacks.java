@@ -38,7 +38,7 @@ record Stacks(String name, IntFunction<String> bundle, int otherResources) imple
         api.checkRunning(model, 0);
         return List.of(
                 new Figure("apply", applied, "s"),
-                new Figure("apply again", reapplied, "s"),
+                new Figure("unchanged apply", reapplied, "s"),
                 new Figure("destroy", destroyed, "s"));
     }
 }
