@@ -81,7 +81,9 @@ public final class Bench implements Callable<Integer> {
     static final class ScenarioNames implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return SCENARIOS.stream().map(Scenario::name).iterator();
+            return Stream.concat(SCENARIOS.stream(), PEERS.stream())
+                    .map(Workload::name)
+                    .iterator();
         }
     }
 
@@ -96,7 +98,11 @@ public final class Bench implements Callable<Integer> {
                         .filter(scenario ->
                                 !withPeers || Goals.of(scenario).findAny().isPresent())
                         .toList()
-                : chosen.stream().flatMap(name -> find(name).stream()).toList();
+                : chosen.stream()
+                        .filter(name ->
+                                PEERS.stream().noneMatch(peer -> peer.name().equals(name)))
+                        .flatMap(name -> find(name).stream())
+                        .toList();
         wanted.forEach(scenario ->
                 scenario.obstacle().ifPresent(why -> System.err.println(scenario.name() + " skipped: " + why)));
         List<Scenario> scenarios = wanted.stream()
@@ -115,6 +121,11 @@ public final class Bench implements Callable<Integer> {
                         && together.stream().anyMatch(scenario -> Goals.compare(scenario, peer))) {
                     measure(peer);
                 }
+            }
+        }
+        for (Peer peer : PEERS) {
+            if (chosen.contains(peer.name()) && !results.containsKey(peer.name())) {
+                measure(peer);
             }
         }
         print(

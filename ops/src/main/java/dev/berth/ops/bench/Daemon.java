@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** A server in a process of its own. */
-final class Daemon implements AutoCloseable {
+public final class Daemon implements AutoCloseable {
     static final double MIB = 1 << 20;
     private static final Duration START_LIMIT = Duration.ofMinutes(3);
     private static final Duration STOP_LIMIT = Duration.ofSeconds(30);
@@ -22,7 +22,7 @@ final class Daemon implements AutoCloseable {
     private final Process process;
     private final Path log;
 
-    Daemon(ProcessBuilder command, Path log) throws IOException {
+    public Daemon(ProcessBuilder command, Path log) throws IOException {
         this.log = log;
         process = command.redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
@@ -31,7 +31,7 @@ final class Daemon implements AutoCloseable {
     }
 
     /** Makes the call until it succeeds. */
-    void awaitAnswer(Supplier<Future<?>> call) {
+    public void awaitAnswer(Supplier<Future<?>> call) {
         long start = System.nanoTime();
         while (!call.get().map(true).otherwise(false).await()) {
             verify(
@@ -40,6 +40,10 @@ final class Daemon implements AutoCloseable {
                     log);
             Uninterruptibles.sleepUninterruptibly(POLL);
         }
+    }
+
+    public Process process() {
+        return process;
     }
 
     long pid() {
@@ -58,7 +62,7 @@ final class Daemon implements AutoCloseable {
         return memoryMib("VmHWM:");
     }
 
-    void kill() {
+    public void kill() {
         process.destroyForcibly().onExit().join();
     }
 

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A light client for Berth, its peers and the engines' own APIs. It shares the machine with what it times. */
-final class Http implements AutoCloseable {
+public final class Http implements AutoCloseable {
     static final int MAX_CONNECTIONS = 256;
     private static final Duration PATIENCE = Duration.ofMinutes(5);
     private static final Vertx VERTX = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
@@ -36,15 +36,15 @@ final class Http implements AutoCloseable {
         this.headers = headers;
     }
 
-    static Http overUnixSocket(String path) {
+    public static Http overUnixSocket(String path) {
         return new Http(SocketAddress.domainSocketAddress(path), Map.of(), new HttpClientOptions());
     }
 
-    static Http onLoopback(int port, Map<String, String> headers) {
+    public static Http onLoopback(int port, Map<String, String> headers) {
         return new Http(SocketAddress.inetSocketAddress(port, "127.0.0.1"), headers, new HttpClientOptions());
     }
 
-    Future<byte[]> get(String uri) {
+    public Future<byte[]> get(String uri) {
         return send(HttpMethod.GET, uri, "application/json", new byte[0]);
     }
 
@@ -68,7 +68,7 @@ final class Http implements AutoCloseable {
                                                 + ": " + answer))));
     }
 
-    Future<JsonNode> call(HttpMethod method, String uri, @Nullable Object body) {
+    public Future<JsonNode> call(HttpMethod method, String uri, @Nullable Object body) {
         return send(method, uri, "application/json", body == null ? new byte[0] : Json.write(body))
                 .map(answer -> answer.length == 0 ? Json.MAPPER.missingNode() : Json.read(answer, JsonNode.class));
     }

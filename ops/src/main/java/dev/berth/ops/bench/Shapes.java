@@ -193,6 +193,10 @@ final class Shapes {
                 number -> trial.op("add-units", "application", "db", "constraints", "cores=64"),
                 1);
         trial.repeat("add a unit that fits any", number -> trial.op("add-units", "application", "web"), 1);
+        trial.run(
+                "add N/2 units to spare machines",
+                trial.op("add-units", "application", "web", "count", size / 2),
+                size / 2);
         destroy(trial);
     }
 

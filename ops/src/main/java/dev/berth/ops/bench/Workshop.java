@@ -16,8 +16,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A scratch folder, and the programs that run in it. */
-final class Workshop implements AutoCloseable {
-    static final Path CHECKOUT =
+public final class Workshop implements AutoCloseable {
+    public static final Path CHECKOUT =
             Path.of(System.getProperty("berth.checkout", ".")).toAbsolutePath();
     private static final Path TARGET = CHECKOUT.resolve("ops/target");
     private static final Path PEERS = Optional.ofNullable(System.getenv("BERTH_PEERS_DIR"))
@@ -32,9 +32,9 @@ final class Workshop implements AutoCloseable {
     private final Deque<Daemon> daemons = new ArrayDeque<>();
     private boolean discard;
 
-    Workshop() throws IOException {}
+    public Workshop() throws IOException {}
 
-    Path file(String name) {
+    public Path file(String name) {
         return folder.resolve(name);
     }
 
@@ -58,7 +58,7 @@ final class Workshop implements AutoCloseable {
         return installed;
     }
 
-    static ProcessBuilder command(Path program, Object... arguments) {
+    public static ProcessBuilder command(Path program, Object... arguments) {
         ProcessBuilder command = new ProcessBuilder(program.toString());
         Stream.of(arguments).forEach(argument -> command.command().add(argument.toString()));
         return command;
@@ -94,7 +94,7 @@ final class Workshop implements AutoCloseable {
     }
 
     /** Without this, the logs and the data stay for a look at what went wrong. */
-    void discardOnClose() {
+    public void discardOnClose() {
         discard = true;
     }
 
