@@ -50,7 +50,7 @@ public final class Gateway implements AutoCloseable {
             closers.push(topic::close);
             Runs runs = new Runs(store);
             Watches watches = new Watches(listener.vertx(), runs, metrics);
-            Submitter submitter = new Submitter(clients, listener.loop(), watches);
+            Submitter submitter = new Submitter(clients, listener.loop(), watches, onFatal);
             closers.push(submitter::close);
 
             Pulse pulse = new Pulse(topic, metrics);

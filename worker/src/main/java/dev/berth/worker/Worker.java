@@ -1,5 +1,6 @@
 package dev.berth.worker;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.berth.worker.decider.policy.Policies;
 import dev.berth.worker.decider.run.DeciderSettings;
 import dev.berth.worker.execute.Executor;
@@ -61,8 +62,13 @@ public final class Worker implements AutoCloseable {
 
     @Override
     public void close() {
+        // Side by side, since each holds its models up until it has left its group.
+        List<Thread> leaving = executors.stream()
+                .map(executor -> new Thread(executor::close, "berth-leave"))
+                .toList();
+        leaving.forEach(Thread::start);
         deciders.close();
-        executors.forEach(Executor::close);
+        leaving.forEach(Uninterruptibles::joinUninterruptibly);
         outcomes.close(Duration.ofSeconds(2));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Throwables;
 import dev.berth.cli.folder.DataFolder;
+import dev.berth.cli.folder.FileFaults;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
@@ -59,7 +60,8 @@ public final class EmbeddedBroker implements AutoCloseable {
             throw new Refusal(
                     ErrorCode.UNAVAILABLE,
                     "the embedded broker cannot start on " + settings.logs() + ": "
-                            + Throwables.getRootCause(e).getMessage());
+                            + FileFaults.fullDisk(folder.folder().path())
+                                    .orElse(Throwables.getRootCause(e).getMessage()));
         }
         folder.write(
                 CLIENT_FILE,
@@ -87,10 +89,10 @@ public final class EmbeddedBroker implements AutoCloseable {
     private static void halt(Path logs, @Nullable String message) {
         LoggerFactory.getLogger(EmbeddedBroker.class)
                 .error(
-                        "the embedded broker cannot go on: {}. {} MiB are free under {}. Nothing that was acknowledged is lost",
-                        requireNonNullElse(message, "it could not use its files"),
-                        logs.toFile().getUsableSpace() >> 20,
-                        logs);
+                        "the embedded broker cannot go on: {}",
+                        FileFaults.fullDisk(logs)
+                                .orElseGet(() ->
+                                        requireNonNullElse(message, "it could not use its files") + ", in " + logs));
         Runtime.getRuntime().halt(1);
     }
 

@@ -1,6 +1,5 @@
 package dev.berth.cli.command;
 
-import com.google.common.base.Throwables;
 import dev.berth.cli.Logging;
 import dev.berth.cli.client.BerthClient;
 import dev.berth.cli.config.Choices;
@@ -10,6 +9,7 @@ import dev.berth.cli.fleet.Models;
 import dev.berth.cli.fleet.Parts;
 import dev.berth.cli.fleet.Roles;
 import dev.berth.cli.folder.DataFolder;
+import dev.berth.cli.folder.FileFaults;
 import dev.berth.cli.report.Exit;
 import java.util.Map;
 
@@ -33,7 +33,9 @@ record OwnFleet(ClientCommand command, Job job) {
             EmbeddedFleet fleet = EmbeddedFleet.start(hold, plan, parts, berth::notice);
             // Stopping the fleet ends the job's wait.
             var unused = parts.fatal().thenAcceptAsync(cause -> {
-                command.console().note("error: the fleet has stopped: " + Throwables.getRootCause(cause));
+                command.console()
+                        .note("error: the fleet has stopped: "
+                                + FileFaults.stopped(hold.folder().path(), cause));
                 parts.close();
             });
             Exit exit = job.run(new BerthClient(fleet.endpoint()), command.deadline());

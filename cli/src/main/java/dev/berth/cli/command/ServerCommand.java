@@ -1,9 +1,9 @@
 package dev.berth.cli.command;
 
-import com.google.common.base.Throwables;
 import dev.berth.cli.client.Deadline;
 import dev.berth.cli.fleet.Parts;
 import dev.berth.cli.folder.DataFolder;
+import dev.berth.cli.folder.FileFaults;
 import dev.berth.cli.report.Exit;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Refusal;
@@ -31,7 +31,8 @@ abstract class ServerCommand extends BerthCommand {
             console().note(start(parts));
             Throwable cause = parts.fatal().join();
             LoggerFactory.getLogger(ServerCommand.class).error("stopping on a fatal error", cause);
-            throw new Refusal(ErrorCode.INTERNAL, name() + " has stopped: " + Throwables.getRootCause(cause));
+            throw new Refusal(
+                    ErrorCode.INTERNAL, name() + " has stopped: " + FileFaults.stopped(folder().path(), cause));
         } finally {
             stop(parts);
         }

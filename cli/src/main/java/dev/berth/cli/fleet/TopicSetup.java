@@ -56,6 +56,16 @@ public final class TopicSetup {
             "segment.ms",
             DAY);
 
+    private static final Map<String, String> STATE = Map.of(
+            "cleanup.policy",
+            "compact",
+            "segment.ms",
+            millis(Duration.ofHours(1)),
+            "segment.bytes",
+            Integer.toString(64 << 20),
+            "message.timestamp.type",
+            "CreateTime");
+
     private final Admin admin;
     private final TopicSettings settings;
     private final Topics topics;
@@ -116,6 +126,8 @@ public final class TopicSetup {
                         DEFAULT_REPLICATION,
                         await(admin.describeCluster().nodes()).size());
         List<NewTopic> wanted = new ArrayList<>(List.of(
+                // Kafka Streams would give it the brokers' default replication, which is most often 1.
+                topic(topics.state(), partitions, replication, STATE),
                 topic(topics.requests(), partitions, replication, REQUESTS),
                 topic(topics.outcomes(), partitions, replication, INTERNAL),
                 topic(topics.results(), partitions, replication, RESULTS),

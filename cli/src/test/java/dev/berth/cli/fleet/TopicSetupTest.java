@@ -39,6 +39,8 @@ class TopicSetupTest {
 
         assertThat(partitions(topics.requests())).isEqualTo(2);
         assertThat(partitions(topics.actions("lab"))).isEqualTo(1);
+        assertThat(partitions(topics.state())).isEqualTo(2);
+        assertThat(setting(topics.state(), "cleanup.policy")).isEqualTo("compact");
         assertThat(Duration.ofMillis(Long.parseLong(setting(topics.requests(), "retention.ms"))))
                 .isLessThan(Limits.ID_MEMORY);
         assertThat(setting(topics.results(), "cleanup.policy")).isEqualTo("compact");

@@ -10,6 +10,7 @@ final class Buffers {
     private final Duration readPatience;
 
     private long held;
+    private int streams;
 
     Buffers(long maxBytes, Duration readPatience) {
         this.maxBytes = maxBytes;
@@ -30,6 +31,17 @@ final class Buffers {
             throw new Refusal(
                     ErrorCode.OVERLOADED, "this gateway is at its bound on unfinished bodies and unread answers");
         }
+    }
+
+    /** Counts a stream of requests until its reply has ended. */
+    void admitStream(Reply reply) {
+        checkRoom();
+        if (streams >= Bounds.STREAMS) {
+            throw new Refusal(
+                    ErrorCode.OVERLOADED, "this gateway is at its bound of " + Bounds.STREAMS + " streams of requests");
+        }
+        streams++;
+        reply.onEnd(() -> streams--);
     }
 
     void hold(long bytes) {

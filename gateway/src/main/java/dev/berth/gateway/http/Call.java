@@ -93,10 +93,7 @@ record Call(RoutingContext context, Caller caller, Query query, Reply reply) {
         buffers.hold(TYPICAL_PAGE_BYTES);
         Future<byte[]> read =
                 vertx().executeBlocking(reader::get, false).andThen(done -> buffers.release(TYPICAL_PAGE_BYTES));
-        reply.after(read, json -> {
-            buffers.checkRoom();
-            reply.json(200, json);
-        });
+        reply.after(read, json -> reply.json(200, json));
     }
 
     static void checkSize(long bytes) {

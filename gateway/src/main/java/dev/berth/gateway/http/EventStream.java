@@ -15,9 +15,9 @@ record EventStream(Reply reply, Watch watch) {
     }
 
     private Buffer event() {
-        return Buffer.buffer("event: summary\ndata: ")
-                .appendBytes(watch.summaryJson())
-                .appendString("\n\n");
+        byte[] summary = watch.summaryJson();
+        reply.checkRoomFor(summary.length);
+        return Buffer.buffer("event: summary\ndata: ").appendBytes(summary).appendString("\n\n");
     }
 
     /** Each event replaces those before it, so a slow reader gets fewer and nothing queues up. */

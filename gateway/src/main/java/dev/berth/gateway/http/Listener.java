@@ -15,13 +15,13 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One event loop and the server on it. */
 public final class Listener implements AutoCloseable {
-    private static final int MAX_CONNECTIONS = 20_000;
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions()
             .setEventLoopPoolSize(1)
@@ -48,11 +48,11 @@ public final class Listener implements AutoCloseable {
         loop.runOnContext(started -> vertx.createHttpServer(options)
                 .connectionHandler(connection -> {
                     connection.closeHandler(closed -> connections--);
-                    if (++connections > MAX_CONNECTIONS) {
+                    if (++connections > Bounds.CONNECTIONS) {
                         connection.close();
                     }
                 })
-                .requestHandler(handler)
+                .requestHandler(request -> whenHeard(request, handler))
                 .listen()
                 .onComplete(listening));
         try {
@@ -74,6 +74,21 @@ public final class Listener implements AutoCloseable {
     @Override
     public void close() {
         join(vertx.close());
+    }
+
+    /** A caller that sends calls ahead without reading the answers waits until it has read them. */
+    private static void whenHeard(HttpServerRequest request, Handler<HttpServerRequest> handler) {
+        HttpServerResponse response = request.response();
+        if (!response.writeQueueFull()) {
+            handler.handle(request);
+            return;
+        }
+        request.pause();
+        response.drainHandler(drained -> {
+            response.drainHandler(null);
+            handler.handle(request);
+            request.resume();
+        });
     }
 
     private static <T> T join(Future<T> future) {

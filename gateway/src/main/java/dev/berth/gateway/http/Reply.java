@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 final class Reply {
     static final String JSON = "application/json";
 
+    private static final int SHORT_ANSWER_BYTES = 4096;
     private static final Logger LOG = LoggerFactory.getLogger(Reply.class);
 
     private final RoutingContext context;
@@ -104,7 +105,15 @@ final class Reply {
     }
 
     void json(int status, byte[] json) {
+        checkRoomFor(json.length);
         send(status, JSON, json);
+    }
+
+    /** Many callers can be due a long answer at one moment. A short one is no more to hold than its refusal. */
+    void checkRoomFor(int bytes) {
+        if (bytes > SHORT_ANSWER_BYTES) {
+            buffers.checkRoom();
+        }
     }
 
     void problem(Problem problem) {

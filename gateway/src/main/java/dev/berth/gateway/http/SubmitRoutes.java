@@ -35,7 +35,8 @@ record SubmitRoutes(Readiness readiness, Submitter submitter, Watches watches, M
         String type = requireNonNullElse(call.request().getHeader(HttpHeaders.CONTENT_TYPE), "");
         if (type.toLowerCase(Locale.ROOT).startsWith(NDJSON)) {
             readiness.check();
-            call.reply().buffers().checkRoom();
+            watches.checkBacklog();
+            call.reply().buffers().admitStream(call.reply());
             new BulkSubmission(call, this, key, wait).start();
         } else {
             call.reply().after(call.body(), body -> {

@@ -19,13 +19,22 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  */
 public record Clients(Map<String, String> properties, Topics topics, boolean alone) {
     private static final Map<String, String> DEFAULTS = Map.of(
-            "enable.metrics.push", "false",
-            "metric.reporters", "",
-            "fetch.max.wait.ms", "1000",
-            "fetch.max.bytes", "8388608",
-            "max.poll.records", "2000",
-            "session.timeout.ms", "10000",
-            "batch.size", "131072");
+            "enable.metrics.push",
+            "false",
+            "metric.reporters",
+            "",
+            "fetch.max.wait.ms",
+            "1000",
+            "fetch.max.bytes",
+            "8388608",
+            "max.poll.records",
+            "2000",
+            "session.timeout.ms",
+            "6000",
+            "heartbeat.interval.ms",
+            "1000",
+            "batch.size",
+            "131072");
 
     public Admin admin() {
         return Admin.create(properties("admin", Map.of()));

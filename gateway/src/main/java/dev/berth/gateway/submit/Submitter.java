@@ -9,6 +9,7 @@ import dev.berth.gateway.kafka.Trace;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
+import dev.berth.schemas.request.Op;
 import dev.berth.schemas.request.Request;
 import dev.berth.schemas.request.Requests;
 import dev.berth.schemas.topic.RequestHeaders;
@@ -18,10 +19,12 @@ import io.vertx.core.Promise;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.producer.BufferExhaustedException;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.TimeoutException;
 
 /** Puts requests on the requests topic, and waits for what the deciders make of them. */
@@ -41,12 +44,14 @@ public final class Submitter implements AutoCloseable {
     private final String topic;
     private final Context loop;
     private final Watches watches;
+    private final Consumer<Throwable> onFatal;
     private final String noncePrefix =
             UUID.randomUUID().toString().replace("-", "").substring(0, 20) + "-";
     private long submissions;
     private volatile boolean connected;
 
-    public Submitter(Clients clients, Context loop, Watches watches) {
+    public Submitter(Clients clients, Context loop, Watches watches, Consumer<Throwable> onFatal) {
+        this.onFatal = onFatal;
         this.loop = loop;
         this.watches = watches;
         topic = clients.topics().requests();
@@ -80,6 +85,10 @@ public final class Submitter implements AutoCloseable {
 
     /** Even with no wait, the answer is held briefly for the verdict, so that a reused id is reported. */
     public Sent submit(Request request, String sender, Map<String, String> trace, Duration wait) {
+        // A cancel makes less work, not more.
+        if (!(request.op() instanceof Op.Cancel)) {
+            watches.checkBacklog();
+        }
         byte[] json = Requests.write(request);
         long start = System.nanoTime();
         var submission = new Watch.Submission(noncePrefix + submissions++, Summaries.accepted(request, sender));
@@ -103,21 +112,28 @@ public final class Submitter implements AutoCloseable {
 
     private Future<Watch> send(ProducerRecord<byte[], byte[]> record, Watch watch) {
         Promise<Watch> stored = Promise.promise();
-        var unused = producer.send(
-                record,
-                (metadata, failure) -> loop.runOnContext(onLoop -> {
-                    // A verdict proves that Kafka has it, even if the acknowledgement was lost.
-                    if (failure == null || watch.isJudged()) {
-                        stored.complete(watch);
-                    } else {
-                        stored.fail(refusal(failure));
-                    }
-                }));
+        try {
+            var unused = producer.send(
+                    record,
+                    (metadata, failure) -> loop.runOnContext(onLoop -> {
+                        // A verdict proves that Kafka has it, even if the acknowledgement was lost.
+                        if (failure == null || watch.isJudged()) {
+                            stored.complete(watch);
+                        } else {
+                            stored.fail(refusal(failure));
+                        }
+                    }));
+        } catch (KafkaException broken) {
+            // What the producer can get over comes to the callback. After this it would refuse every request.
+            onFatal.accept(broken);
+            stored.fail(refusal(broken));
+        }
         return stored.future();
     }
 
     private Future<Watch> awaitVerdict(Watch watch, Watch.Submission submission, long waitMillis) {
-        if (watch.isJudged()) {
+        // One whose caller has gone may have missed its verdict, and would then count as backlog for good.
+        if (watch.isJudged() || watch.isAbandoned()) {
             return Future.succeededFuture(watch);
         }
         watches.rememberUnjudged(watch.name(), submission);

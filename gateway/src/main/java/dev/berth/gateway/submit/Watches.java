@@ -8,6 +8,7 @@ import dev.berth.gateway.gather.RequestName;
 import dev.berth.gateway.view.Change;
 import dev.berth.gateway.view.Runs;
 import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.result.Result.RequestChanged;
 import dev.berth.schemas.summary.RequestState;
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class Watches {
     public static final int MAX = 16_000;
 
-    private static final int MAX_UNJUDGED = 20_000;
+    /** Accepted here and not yet read by a decider. More would only lengthen the queue in Kafka. */
+    public static final int MAX_UNJUDGED = 20_000;
 
     private final Vertx vertx;
     private final Runs runs;
@@ -32,7 +34,8 @@ public final class Watches {
     // So that the Location of a 202 can be read before a decider has got to the request.
     private final Cache<RequestName, Watch.Submission> unjudged = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
-            .maximumSize(MAX_UNJUDGED)
+            // Those still on their way to Kafka when the bound is reached come on top of it.
+            .maximumSize(MAX_UNJUDGED + MAX)
             .expireAfterWrite(Duration.ofDays(1))
             .build();
     private boolean decidersSilent;
@@ -42,6 +45,9 @@ public final class Watches {
         this.runs = runs;
         Gauge.builder("berth.gateway.waiting", byName::size)
                 .description("Submissions and reads that wait on a request at this gateway")
+                .register(metrics);
+        Gauge.builder("berth.gateway.unjudged", unjudged::size)
+                .description("Requests that this gateway has accepted and no worker has read yet")
                 .register(metrics);
     }
 
@@ -63,6 +69,18 @@ public final class Watches {
 
     public int size() {
         return byName.size();
+    }
+
+    /** Refuses new work while the deciders are far behind what this gateway has accepted. */
+    public void checkBacklog() {
+        if (unjudged.size() >= MAX_UNJUDGED) {
+            unjudged.cleanUp();
+            throw Fault.of(
+                            ErrorCode.OVERLOADED,
+                            "this gateway is at its bound of " + MAX_UNJUDGED + " requests that no worker has read yet")
+                    .withHint("send it again shortly; if this lasts, check that workers are running")
+                    .refusal();
+        }
     }
 
     public void tell(List<Change> changes) {

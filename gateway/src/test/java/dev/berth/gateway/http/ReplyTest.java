@@ -11,9 +11,33 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class ReplyTest {
+    @Test
+    void callsThatAreSentAheadWaitUntilTheEarlierAnswersAreRead() throws IOException {
+        int calls = 64;
+        AtomicInteger answeredIntoAFullQueue = new AtomicInteger();
+        try (Listener listener = new Listener()) {
+            listener.listen(new HttpServerOptions().setHost("127.0.0.1").setPort(0), request -> {
+                answeredIntoAFullQueue.addAndGet(request.response().writeQueueFull() ? 1 : 0);
+                request.response().end("x".repeat(1 << 20));
+            });
+
+            try (Socket caller = new Socket(InetAddress.getLoopbackAddress(), listener.port())) {
+                String call = "GET / HTTP/1.1\r\nHost: berth\r\n";
+                caller.getOutputStream()
+                        .write(((call + "\r\n").repeat(calls - 1) + call + "Connection: close\r\n\r\n")
+                                .getBytes(UTF_8));
+                caller.setSoTimeout(30_000);
+
+                assertThat(caller.getInputStream().readAllBytes().length >> 20).isEqualTo(calls);
+                assertThat(answeredIntoAFullQueue).hasValue(0);
+            }
+        }
+    }
+
     @Test
     void aCallerThatDoesNotReadItsAnswerIsCutOffAndItsBytesAreFreed() throws IOException {
         Buffers buffers = new Buffers(1 << 20, Duration.ofMillis(200));

@@ -58,6 +58,23 @@ class WatchesTest {
     }
 
     @Test
+    void aBacklogAtItsBoundRefusesNewWorkUntilAVerdictComes() {
+        for (int number = 1; number < Watches.MAX_UNJUDGED; number++) {
+            watches.rememberUnjudged(new RequestName("m", "other-" + number), new Watch.Submission("other", null));
+        }
+        watches.checkBacklog();
+        Result.RequestChanged verdict = run("m", "r", 1, "running", 0, "nonce", "first");
+        watches.rememberUnjudged(NAME, new Watch.Submission(verdict.nonce(), null));
+
+        assertThatThrownBy(watches::checkBacklog).hasMessageContaining("20000 requests that no worker has read");
+
+        ViewWriter writer = new ViewWriter(store);
+        writer.apply(0, 0, verdict.key().toString().getBytes(UTF_8), Json.write(verdict));
+        watches.tell(writer.commit());
+        watches.checkBacklog();
+    }
+
+    @Test
     void lateNewsOfItsStartDoesNotReopenARunThatWasReadAsEnded() {
         ViewWriter writer = new ViewWriter(store);
         for (Result result : List.of(run("m", "r", 1, "running", 0), run("m", "r", 1, "succeeded", 0))) {

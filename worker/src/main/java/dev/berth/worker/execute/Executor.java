@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -38,8 +39,10 @@ import org.slf4j.LoggerFactory;
 /** Reads one provider's actions, runs their calls off the poll thread, and writes the outcomes. */
 public final class Executor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Executor.class);
-    /** Past this many waiting jobs, the rest stay in Kafka. */
+    /** Past this many waiting jobs, or this many bytes of their actions, the rest stay in Kafka. */
     private static final int BACKLOG_JOBS = 20_000;
+
+    private static final int BACKLOG_BYTES = 32 << 20;
 
     private static final int OUTCOMES_PER_RECORD = 256;
     private static final Duration COMMIT_INTERVAL = Duration.ofSeconds(1);
@@ -55,6 +58,9 @@ public final class Executor implements AutoCloseable {
     private final Unacknowledged unacknowledged = new Unacknowledged();
     private final Thread poller;
     private final List<Thread> callers;
+    /** Replaced when the partitions are, since the jobs that are dropped then never finish. */
+    private AtomicLong backlogBytes = new AtomicLong();
+
     private volatile boolean joined;
     private volatile boolean closing;
 
@@ -108,7 +114,7 @@ public final class Executor implements AutoCloseable {
             consumer.subscribe(List.of(topics.actions(name)), new Handover());
             long committedAt = System.nanoTime();
             while (!closing) {
-                boolean full = backlog.size() >= BACKLOG_JOBS;
+                boolean full = backlog.size() >= BACKLOG_JOBS || backlogBytes.get() >= BACKLOG_BYTES;
                 if (full) {
                     consumer.pause(consumer.assignment());
                 } else {
@@ -143,10 +149,17 @@ public final class Executor implements AutoCloseable {
             LOG.error("Skipped the action at offset {} of {}", record.offset(), record.topic(), unreadable);
             return Stream.empty();
         }
-        Runnable done = unacknowledged.expect(
+        Runnable acknowledge = unacknowledged.expect(
                 new TopicPartition(record.topic(), record.partition()),
                 record.offset(),
                 action.tasks().size());
+        AtomicLong held = backlogBytes;
+        long share = record.value().length / Math.max(1, action.tasks().size());
+        held.addAndGet(share * action.tasks().size());
+        Runnable done = () -> {
+            held.addAndGet(-share);
+            acknowledge.run();
+        };
         return action.tasks().stream().map(task -> new Job(action, task, done));
     }
 
@@ -221,6 +234,7 @@ public final class Executor implements AutoCloseable {
         public void onPartitionsLost(Collection<TopicPartition> partitions) {
             backlog.clear();
             unacknowledged.clear();
+            backlogBytes = new AtomicLong();
         }
     }
 }

@@ -32,23 +32,40 @@ public final class Deciders implements AutoCloseable {
     private static final long OUTCOMES_HEAD_START_MILLIS = 600_000;
 
     private final KafkaStreams streams;
+    private final OrphanedTransactions orphans;
 
-    private Deciders(KafkaStreams streams) {
+    private Deciders(KafkaStreams streams, OrphanedTransactions orphans) {
         this.streams = streams;
+        this.orphans = orphans;
     }
 
     public static Deciders start(
             WorkerSettings worker, DeciderSettings settings, MeterRegistry meters, Consumer<Throwable> onFatal) {
+        Admin admin = Admin.create(new HashMap<String, Object>(worker.kafka()));
+        OrphanedTransactions orphans =
+                new OrphanedTransactions(admin, worker.topics().deciderGroup());
         DeciderProcessor.Fleet fleet = new DeciderProcessor.Fleet(
-                settings, worker.topics(), partitions(worker), Clock.systemUTC(), DeciderMeters.in(meters));
+                settings,
+                worker.topics(),
+                partitions(admin, worker.topics().requests()),
+                Clock.systemUTC(),
+                DeciderMeters.in(meters));
         KafkaStreams streams =
                 new KafkaStreams(topology(fleet), new StreamsConfig(properties(worker, fleet.partitions())));
         streams.setUncaughtExceptionHandler(failure -> {
             onFatal.accept(failure);
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
+        streams.setStateListener((state, before) -> {
+            if (state == KafkaStreams.State.RUNNING) {
+                orphans.noteRebalance();
+            } else if (state == KafkaStreams.State.ERROR) {
+                onFatal.accept(new IllegalStateException("Kafka Streams has stopped on an error"));
+            }
+        });
         streams.start();
-        return new Deciders(streams);
+        orphans.watch(() -> streams.state() == KafkaStreams.State.REBALANCING);
+        return new Deciders(streams, orphans);
     }
 
     public boolean ready() {
@@ -60,6 +77,7 @@ public final class Deciders implements AutoCloseable {
     public void close() {
         streams.close(CloseOptions.groupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP)
                 .withTimeout(Duration.ofSeconds(10)));
+        orphans.close();
     }
 
     @SuppressWarnings("removal") // StreamPartitioner has no other abstract method.
@@ -83,8 +101,7 @@ public final class Deciders implements AutoCloseable {
                                         Stores.persistentKeyValueStore(DeciderProcessor.STORE),
                                         Serdes.String(),
                                         Serdes.ByteArray())
-                                .withCachingEnabled()
-                                .withLoggingEnabled(Map.of("segment.ms", "3600000", "segment.bytes", "67108864")),
+                                .withCachingEnabled(),
                         "decider")
                 .addSink("out", topic, key, Serdes.ByteArray().serializer(), partition, "decider");
     }
@@ -94,7 +111,8 @@ public final class Deciders implements AutoCloseable {
         properties.putAll(KafkaDefaults.producer(worker));
         properties
                 .keySet()
-                .removeAll(List.of("group.id", "enable.auto.commit", "isolation.level", "enable.idempotence"));
+                .removeAll(List.of(
+                        "group.id", "client.id", "enable.auto.commit", "isolation.level", "enable.idempotence"));
         Map.<String, Object>ofEntries(
                         Map.entry(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, worker.alone() ? 0 : 1),
                         Map.entry(
@@ -125,17 +143,14 @@ public final class Deciders implements AutoCloseable {
         return properties;
     }
 
-    private static int partitions(WorkerSettings worker) {
-        String topic = worker.topics().requests();
-        try (Admin admin = Admin.create(new HashMap<String, Object>(worker.kafka()))) {
-            return requireNonNull(admin.describeTopics(List.of(topic))
-                            .allTopicNames()
-                            .toCompletionStage()
-                            .toCompletableFuture()
-                            .join()
-                            .get(topic))
-                    .partitions()
-                    .size();
-        }
+    private static int partitions(Admin admin, String topic) {
+        return requireNonNull(admin.describeTopics(List.of(topic))
+                        .allTopicNames()
+                        .toCompletionStage()
+                        .toCompletableFuture()
+                        .join()
+                        .get(topic))
+                .partitions()
+                .size();
     }
 }

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.placement.SshAddress;
 import dev.berth.schemas.text.Json;
@@ -46,7 +47,9 @@ public final class BackEnds {
         }
     }
 
-    private static String missing(String reason) {
+    /** Skips the test for that reason, or fails it if back ends are required. */
+    @CanIgnoreReturnValue
+    public static String missing(String reason) {
         if (Boolean.parseBoolean(System.getenv("BERTH_REQUIRE_BACKENDS"))) {
             return fail(reason);
         }
