@@ -6,7 +6,9 @@ import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.encoder.Encoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import dev.berth.gateway.feed.RequestLog;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -19,23 +21,35 @@ public final class Logging extends ContextAwareBase implements Configurator {
         setLevels((LoggerContext) LoggerFactory.getILoggerFactory(), Level.ERROR, Level.OFF);
     }
 
+    /** For a program to read. It has a line for every request, where a person's has only those that did not succeed. */
+    public static void asJson() {
+        LoggerContext loggers = (LoggerContext) LoggerFactory.getILoggerFactory();
+        writeWith(new JsonLines(), loggers);
+        loggers.getLogger(RequestLog.class).setLevel(System.getenv("BERTH_LOG") == null ? Level.DEBUG : null);
+    }
+
     @Override
     public ExecutionStatus configure(LoggerContext loggers) {
         if (System.getProperty("logback.configurationFile") != null) {
             return ExecutionStatus.INVOKE_NEXT_IF_ANY;
         }
         PatternLayoutEncoder encoder = new PatternLayoutEncoder();
+        encoder.setPattern("%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX, UTC} %-5level %logger{0}: %msg %kvp%n");
+        writeWith(encoder, loggers);
+        setLevels(loggers, Level.INFO, Level.ERROR);
+        return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+
+    private static void writeWith(Encoder<ILoggingEvent> encoder, LoggerContext loggers) {
         encoder.setContext(loggers);
-        encoder.setPattern("%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX, UTC} %-5level %logger{0}: %msg%n");
         encoder.start();
         ConsoleAppender<ILoggingEvent> appender = new ConsoleAppender<>();
         appender.setContext(loggers);
         appender.setTarget("System.err");
         appender.setEncoder(encoder);
         appender.start();
+        loggers.getLogger(Logger.ROOT_LOGGER_NAME).detachAndStopAllAppenders();
         loggers.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
-        setLevels(loggers, Level.INFO, Level.ERROR);
-        return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 
     private static void setLevels(LoggerContext loggers, Level own, Level libraries) {

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -66,7 +67,11 @@ public final class Berth {
             ServerCommands.RunGateway.class,
             ServerCommands.RunWorker.class,
             ServerCommands.RunBroker.class,
+            DoctorCommand.class,
+            Completion.class,
             CommandLine.HelpCommand.class);
+
+    private static final Set<Class<?>> ABOUT_ALL = Set.of(Completion.class, CommandLine.HelpCommand.class);
 
     @CommandLine.Option(
             names = {"-h", "--help"},
@@ -134,7 +139,7 @@ public final class Berth {
     private static List<Class<?>> commandsFor(String[] arguments) {
         for (Class<?> command : COMMANDS) {
             String name = command.getAnnotation(Command.class).name();
-            if (arguments.length > 0 && name.equals(arguments[0]) && command != CommandLine.HelpCommand.class) {
+            if (arguments.length > 0 && name.equals(arguments[0]) && !ABOUT_ALL.contains(command)) {
                 return List.of(command);
             }
         }

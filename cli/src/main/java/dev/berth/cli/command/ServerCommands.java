@@ -15,12 +15,10 @@ import dev.berth.cli.folder.DataFolder;
 import dev.berth.gateway.Gateway;
 import dev.berth.gateway.GatewaySettings;
 import dev.berth.gateway.ProbeServer;
-import dev.berth.schemas.request.BindingFaults;
 import dev.berth.worker.Worker;
 import dev.berth.worker.provider.ProviderSettings;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -94,7 +92,7 @@ final class ServerCommands {
         String start(Parts parts) {
             DataFolder.Hold hold = hold(folder(), parts);
             FleetConfiguration fleet = FleetConfiguration.settle(
-                    hold, new Choices(config, provider, image), berth().environment(), berth()::notice);
+                    hold, new Choices(config, provider, image), berth().environment(), this::notice);
             Map<String, String> models = new LinkedHashMap<>(Map.of(Models.DEFAULT, fleet.firstProvider()));
             if (provider != null) {
                 models.put(provider, provider);
@@ -102,7 +100,7 @@ final class ServerCommands {
             Optional<String> token = berth().variable("BERTH_TOKEN");
             EmbeddedFleet.Plan plan =
                     new EmbeddedFleet.Plan(fleet, listen(), checked(kafkaPort), token.orElse(null), true, models);
-            EmbeddedFleet started = EmbeddedFleet.start(hold, plan, parts, berth()::notice);
+            EmbeddedFleet started = EmbeddedFleet.start(hold, plan, parts, this::notice);
             return String.join(
                     "\n",
                     "berth standalone is ready at " + started.endpoint(),
@@ -129,6 +127,7 @@ final class ServerCommands {
                     ConfigurationFile.read(config, ConfigurationFile.Role.GATEWAY, berth().environment());
             Roles.Ground ground = ground(file, parts);
             Roles roles = new Roles(ground, parts);
+            roles.measureMemory();
             GatewaySettings settings = roles.gatewaySettings(
                     listen(), berth().variable("BERTH_TOKEN").orElse(null), true);
             TopicSetup.prepare(ground.kafka(), file.values().topics(), List.of());
@@ -159,27 +158,15 @@ final class ServerCommands {
             ConfigurationFile file =
                     ConfigurationFile.read(config, ConfigurationFile.Role.WORKER, berth().environment());
             Map<String, ProviderSettings> providers = file.values().providers();
-            Set<String> executors = executors(List.copyOf(providers.keySet()));
+            Set<String> executors = Roles.executors(providers.keySet(), chosen);
             Roles.Ground ground = ground(file, parts);
             Roles roles = new Roles(ground, parts);
+            roles.measureMemory();
             TopicSetup.prepare(ground.kafka(), file.values().topics(), providers.keySet());
             Worker worker = parts.add(roles.startWorker(providers, executors));
             ProbeServer probes = parts.add(roles.startProbes(listen(), worker::ready));
             return "berth worker for " + String.join(", ", executors) + " is listening on " + host + ":"
                     + probes.port();
-        }
-
-        private Set<String> executors(List<String> configured) {
-            if (configured.isEmpty()) {
-                throw badUsage("a worker needs a provider: list one under providers in the --config file");
-            }
-            for (String name : chosen) {
-                if (!configured.contains(name)) {
-                    throw BindingFaults.unknown("providers", "provider", name, name, configured)
-                            .refusal();
-                }
-            }
-            return new LinkedHashSet<>(chosen.isEmpty() ? configured : chosen);
         }
     }
 

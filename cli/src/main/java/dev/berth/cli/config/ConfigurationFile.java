@@ -26,6 +26,7 @@ import dev.berth.worker.ProviderTypes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -87,6 +88,13 @@ public final class ConfigurationFile {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Whether the file is for gateways and workers on a Kafka of the user's own. */
+    public static boolean namesKafka(Path file) {
+        return InputFile.read(file).yamlDocuments().stream()
+                .anyMatch(document -> document instanceof Node.Mapping root
+                        && !Collections.disjoint(root.entries().keySet(), Role.EMBEDDED.unused));
     }
 
     public Configuration values() {

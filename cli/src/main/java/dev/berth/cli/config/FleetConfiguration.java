@@ -38,7 +38,27 @@ public record FleetConfiguration(ConfigurationFile file, Map<String, ProviderSet
 
     public static FleetConfiguration settle(
             DataFolder.Hold hold, Choices choices, Map<String, String> environment, Consumer<String> notes) {
-        Memory before = recall(hold.folder());
+        return settle(
+                hold.folder(),
+                choices,
+                environment,
+                notes,
+                memory -> hold.write(MEMORY, new String(Json.write(memory), UTF_8)));
+    }
+
+    /** What {@link #settle} would give. The folder remembers none of it. */
+    public static FleetConfiguration preview(
+            DataFolder folder, Choices choices, Map<String, String> environment, Consumer<String> notes) {
+        return settle(folder, choices, environment, notes, memory -> {});
+    }
+
+    private static FleetConfiguration settle(
+            DataFolder folder,
+            Choices choices,
+            Map<String, String> environment,
+            Consumer<String> notes,
+            Consumer<Memory> remember) {
+        Memory before = recall(folder);
         String config = choices.config() == null
                 ? before.config()
                 : choices.config().toAbsolutePath().normalize().toString();
@@ -72,7 +92,7 @@ public record FleetConfiguration(ConfigurationFile file, Map<String, ProviderSet
                 name, LocalEngine.named(name).orElseThrow().bind(settings)));
         Memory now = new Memory(FORMAT, config, sim, engines);
         if (!now.equals(before)) {
-            hold.write(MEMORY, new String(Json.write(now), UTF_8));
+            remember.accept(now);
         }
         return new FleetConfiguration(file, providers);
     }

@@ -61,6 +61,9 @@ public record EmbeddedFleet(Endpoint endpoint, EmbeddedBroker broker) {
         }
         Roles roles =
                 new Roles(new Roles.Ground(config.file(), kafka, hold.folder().path(), true), parts);
+        if (plan.lasting()) {
+            roles.measureMemory();
+        }
         String token = plan.token() != null ? plan.token() : hold.secret(TOKEN_FILE);
         GatewaySettings settings = roles.gatewaySettings(plan.listen(), token, plan.lasting());
         AtomicBoolean serving = new AtomicBoolean();

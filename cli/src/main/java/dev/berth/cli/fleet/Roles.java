@@ -5,13 +5,20 @@ import dev.berth.gateway.Gateway;
 import dev.berth.gateway.GatewaySettings;
 import dev.berth.gateway.ProbeServer;
 import dev.berth.gateway.TokenSettings;
+import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Refusal;
+import dev.berth.schemas.request.BindingFaults;
 import dev.berth.worker.Worker;
 import dev.berth.worker.WorkerSettings;
 import dev.berth.worker.provider.ProviderSettings;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -34,6 +41,27 @@ public final class Roles {
     public Roles(Ground ground, Parts parts) {
         this.ground = ground;
         this.parts = parts;
+    }
+
+    /** The providers that a worker calls: those chosen, or else all. */
+    public static Set<String> executors(Set<String> configured, List<String> chosen) {
+        if (configured.isEmpty()) {
+            throw new Refusal(
+                    ErrorCode.INVALID_REQUEST,
+                    "a worker needs a provider: list one under providers in the --config file");
+        }
+        for (String name : chosen) {
+            if (!configured.contains(name)) {
+                throw BindingFaults.unknown("providers", "provider", name, name, List.copyOf(configured))
+                        .refusal();
+            }
+        }
+        return new LinkedHashSet<>(chosen.isEmpty() ? configured : chosen);
+    }
+
+    /** For a server. A short command would only wait for the management classes to load. */
+    public void measureMemory() {
+        new JvmMemoryMetrics().bindTo(metrics);
     }
 
     /** The admin token, if there is one, joins the configured ones under the name {@code admin}. */
@@ -61,11 +89,13 @@ public final class Roles {
 
     /** {@code /readyz} passes once the gateway is ready and so is {@code rest}. */
     public Gateway startGateway(GatewaySettings settings, BooleanSupplier rest) {
-        return ground.config().locating(config -> Gateway.start(settings, metrics, parts::fail, rest));
+        Gateway gateway = ground.config().locating(config -> Gateway.start(settings, metrics, parts::fail, rest));
+        measureReadiness("gateway", gateway::ready);
+        return gateway;
     }
 
     public Worker startWorker(Map<String, ProviderSettings> providers, Set<String> executors) {
-        return ground.config()
+        Worker worker = ground.config()
                 .locating(config -> Worker.start(
                         new WorkerSettings(
                                 ground.kafka(),
@@ -78,9 +108,18 @@ public final class Roles {
                                 ground.alone()),
                         metrics,
                         parts::fail));
+        measureReadiness("worker", worker::ready);
+        return worker;
     }
 
     public ProbeServer startProbes(Listen listen, BooleanSupplier ready) {
         return ProbeServer.start(listen.host(), listen.port(), ready, metrics);
+    }
+
+    private void measureReadiness(String role, BooleanSupplier ready) {
+        Gauge.builder("berth.ready", () -> ready.getAsBoolean() ? 1 : 0)
+                .description("Whether this process is ready in that role")
+                .tag("role", role)
+                .register(metrics);
     }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.FeatureMetadata;
 import org.apache.kafka.clients.admin.FinalizedVersionRange;
@@ -78,11 +79,24 @@ public final class TopicSetup {
 
     /** Safe to run from many processes at once. */
     public static void prepare(Map<String, String> kafka, TopicSettings settings, Collection<String> providers) {
+        connect(kafka, admin -> new TopicSetup(admin, settings).createMissing(providers));
+    }
+
+    /** Refuses what {@link #prepare} would, creating nothing, and then lends its connection to further checks. */
+    public static void inspect(Map<String, String> kafka, TopicSettings settings, Consumer<Admin> further) {
+        connect(kafka, admin -> {
+            new TopicSetup(admin, settings)
+                    .checkExisting(await(admin.listTopics().names()));
+            further.accept(admin);
+        });
+    }
+
+    private static void connect(Map<String, String> kafka, Consumer<Admin> work) {
         Map<String, Object> properties = new HashMap<>(Map.of("retry.backoff.ms", "10"));
         properties.putAll(kafka);
         try (Admin admin = Admin.create(properties)) {
             checkTransactions(await(admin.describeFeatures().featureMetadata()));
-            new TopicSetup(admin, settings).createMissing(providers);
+            work.accept(admin);
         } catch (KafkaException | CompletionException e) {
             Throwable cause = Throwables.getRootCause(e);
             throw new Refusal(
@@ -112,14 +126,20 @@ public final class TopicSetup {
         }
     }
 
-    private void createMissing(Collection<String> providers) {
+    /** Returns the fleet's partition count. */
+    private int checkExisting(Set<String> existing) {
         List<String> byModel = List.of(topics.state(), topics.results(), topics.outcomes(), topics.requests());
-        Set<String> existing = new HashSet<>(await(admin.listTopics().names()));
         int partitions =
                 agreedPartitions(byModel.stream().filter(existing::contains).toList());
         if (existing.contains(topics.results())) {
             checkCompacted(topics.results());
         }
+        return partitions;
+    }
+
+    private void createMissing(Collection<String> providers) {
+        Set<String> existing = new HashSet<>(await(admin.listTopics().names()));
+        int partitions = checkExisting(existing);
         short replication = settings.replication() != null
                 ? settings.replication()
                 : (short) Math.min(
@@ -192,7 +212,7 @@ public final class TopicSetup {
         }
     }
 
-    private static <T> T await(KafkaFuture<T> future) {
+    public static <T> T await(KafkaFuture<T> future) {
         return future.toCompletionStage().toCompletableFuture().join();
     }
 

@@ -36,8 +36,7 @@ class LifecycleTest {
             long before;
             try (TestGateway gateway = start(decider)) {
                 before = summaries.take("before").offset();
-                await().until(() ->
-                        gateway.get("/metrics").response().body().contains("berth_summaries_published_total"));
+                await().until(() -> gateway.get("/metrics").response().body().contains("berth_requests_total"));
             }
             decider.commit(machine("prod", "1"), run("prod", "after", 2, "succeeded", 0));
 

@@ -128,6 +128,7 @@ public final class SummaryPublisher {
         }
         if (result instanceof RequestChanged run && run.state().isFinal()) {
             metrics.ended(run);
+            RequestLog.ended(run);
             return Optional.of(record(
                     new RequestName(run.model(), run.id()),
                     summary != null ? summary : SummaryRecords.write(runs.summary(run, false)),

@@ -1,22 +1,17 @@
 package dev.berth.worker.stream;
 
-import dev.berth.schemas.result.Result;
-import dev.berth.schemas.summary.RequestState;
-import dev.berth.worker.decider.run.Decision;
-import dev.berth.worker.decider.state.Publication;
+import dev.berth.schemas.topic.Topics;
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Timer;
-import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.common.MetricName;
+import org.apache.kafka.streams.KafkaStreams;
 
-/** What the deciders measure. A transaction that is aborted and redone is counted twice. */
-record DeciderMeters(Meter.MeterProvider<Timer> requests, Counter bugs, Counter unreadable) {
+/** What the deciders measure. Requests are counted by the gateways, which see only what has committed. */
+record DeciderMeters(Counter bugs, Counter unreadable) {
     static DeciderMeters in(MeterRegistry registry) {
         return new DeciderMeters(
-                Timer.builder("berth.decider.requests")
-                        .description("Time from a request's acceptance to its end")
-                        .withRegistry(registry),
                 Counter.builder("berth.decider.bugs")
                         .description("Decisions dropped because deciding threw")
                         .register(registry),
@@ -25,15 +20,23 @@ record DeciderMeters(Meter.MeterProvider<Timer> requests, Counter bugs, Counter 
                         .register(registry));
     }
 
-    void count(Decision decision) {
-        for (Publication publication : decision.results()) {
-            if (publication.result() instanceof Result.RequestChanged request && request.endedAt() != null) {
-                // A rejected record's op is whatever its sender wrote, which would leave the label unbounded.
-                String op = request.state() == RequestState.REJECTED ? "any" : request.op();
-                requests.withTags("op", op, "state", request.state().toString())
-                        .record(Duration.between(request.acceptedAt(), request.endedAt())
-                                .abs());
-            }
-        }
+    static void measureLag(MeterRegistry registry, KafkaStreams streams, Topics topics) {
+        Map.of("requests", topics.requests(), "outcomes", topics.outcomes())
+                .forEach((label, topic) -> Gauge.builder("berth.decider.lag.records", () -> lag(streams, topic))
+                        .description("Offsets that this worker's deciders have yet to read, as of their last fetch")
+                        .tag("topic", label)
+                        .register(registry));
+    }
+
+    private static double lag(KafkaStreams streams, String topic) {
+        return streams.metrics().values().stream()
+                .filter(metric -> isLagOf(topic, metric.metricName()))
+                .mapToDouble(metric -> (double) metric.metricValue())
+                .filter(Double::isFinite)
+                .sum();
+    }
+
+    private static boolean isLagOf(String topic, MetricName metric) {
+        return metric.name().equals("records-lag") && topic.equals(metric.tags().get("topic"));
     }
 }

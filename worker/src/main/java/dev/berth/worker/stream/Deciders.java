@@ -63,6 +63,7 @@ public final class Deciders implements AutoCloseable {
                 onFatal.accept(new IllegalStateException("Kafka Streams has stopped on an error"));
             }
         });
+        DeciderMeters.measureLag(meters, streams, worker.topics());
         streams.start();
         orphans.watch(() -> streams.state() == KafkaStreams.State.REBALANCING);
         return new Deciders(streams, orphans);

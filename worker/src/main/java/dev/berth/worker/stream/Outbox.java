@@ -62,7 +62,6 @@ final class Outbox implements Decider.Outlet {
         return () -> {
             changes.forEach(Runnable::run);
             decision.timers().forEach(agenda::set);
-            fleet.meters().count(decision);
         };
     }
 
