@@ -1,0 +1,8 @@
+global: {scrape_interval: 15s}
+rule_files: [../monitoring/berth.rules.yml]
+scrape_configs:
+  - job_name: berth
+    # A service's name resolves to each of its replicas.
+    dns_sd_configs:
+      - {names: [gateway], type: A, port: 8470}
+      - {names: [worker], type: A, port: 8472}
