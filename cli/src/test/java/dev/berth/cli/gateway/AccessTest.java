@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.berth.gateway.Results;
+import java.net.URI;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -16,7 +18,9 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every route, with every kind of token and with none. */
 class AccessTest {
@@ -50,6 +54,11 @@ class AccessTest {
                 new Route("/v1/models/prod/requests/r", null, READERS),
                 new Route("/v1/models/prod/requests/r/items", null, READERS),
                 new Route("/v1/models/prod/requests/r/events", null, READERS),
+                new Route("/v1/activity", null, Sets.union(READERS, Set.of("stranger"))),
+                new Route("/v1/activity?model=prod", null, READERS),
+                new Route("/v1/token", null, TestGateway.TOKENS.keySet()),
+                new Route("/", null, ANYONE),
+                new Route("/console/preact.js", null, ANYONE),
                 new Route("/healthz", null, ANYONE),
                 new Route("/readyz", null, ANYONE),
                 new Route("/metrics", null, ANYONE),
@@ -62,7 +71,7 @@ class AccessTest {
         decider.commit(
                 model("other"),
                 model("prod"),
-                run("prod", "r", 1, "succeeded", 0),
+                run("prod", "r", 1, "succeeded", 0, "endedAt", Instant.now()),
                 Results.application("prod", "web"),
                 Results.machine("prod", "0", "units", List.of("web/0")));
         gateway = new TestGateway(decider.topics());
@@ -94,7 +103,8 @@ class AccessTest {
     void theTableHasEveryDescribedRoute() {
         ApiDescription api = ApiDescription.of(gateway);
 
-        assertThat(routes().map(route -> api.pathOf(route.path()).orElseThrow()))
+        assertThat(routes().map(route ->
+                        api.pathOf(URI.create(route.path()).getPath()).orElseThrow()))
                 .hasSameElementsAs(api.paths());
     }
 
@@ -110,6 +120,29 @@ class AccessTest {
                         .get("next")
                         .isNull())
                 .isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"reader, 1", "stranger, 0"})
+    void activityCountsOnlyTheTokensOwnModels(String token, int requests) {
+        JsonNode activity = gateway.call(token, "/v1/activity", null).join().json();
+
+        assertThat(activity.findValues("requests").stream()
+                        .mapToInt(JsonNode::asInt)
+                        .sum())
+                .isEqualTo(requests);
+    }
+
+    @Test
+    void aTokenIsToldItsRightsAndNothingElse() {
+        assertThat(gateway.call("reader", "/v1/token", null).join().response().body())
+                .isEqualTo("{'name':'reader','role':'read','models':['prod'],'triggers':[]}".replace('\'', '"'));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"none.js", "ConsoleFiles.class", "..%2Fconsole%2Fmain.js"})
+    void theConsoleServesOnlyItsOwnFiles(String file) {
+        assertThat(gateway.call(null, "/console/" + file, null).join().status()).isEqualTo(404);
     }
 
     @Test

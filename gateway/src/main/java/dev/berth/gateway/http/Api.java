@@ -7,6 +7,7 @@ import dev.berth.gateway.GatewaySettings;
 import dev.berth.gateway.TlsSettings;
 import dev.berth.gateway.access.Caller;
 import dev.berth.gateway.access.Tokens;
+import dev.berth.gateway.console.ConsoleFiles;
 import dev.berth.gateway.gather.Problems;
 import dev.berth.gateway.submit.Submitter;
 import dev.berth.gateway.submit.Watches;
@@ -39,7 +40,7 @@ public final class Api {
             .toArray(Duration[]::new);
 
     /** A route under {@code /v1}, with the query parameters that it takes. */
-    private record Route(HttpMethod method, String path, Set<String> parameters, Consumer<Call> handler) {}
+    record Route(HttpMethod method, String path, Set<String> parameters, Consumer<Call> handler) {}
 
     private final GatewaySettings settings;
     private final PrometheusMeterRegistry metrics;
@@ -73,10 +74,22 @@ public final class Api {
                 get("/v1/models/:model/requests/:id/items", requests::items, "limit", "after", "state"),
                 get("/v1/models/:model/requests/:id/events", requests::events),
                 get("/v1/models/:model/requests", requests::list, "limit", "after", "state", "request"),
-                get("/v1/models/:model/machines", lists::machines, "limit", "after", "state", "request", "label"),
-                get("/v1/models/:model/applications", lists::applications, "limit", "after"),
+                get(
+                        "/v1/models/:model/machines",
+                        lists::machines,
+                        "limit",
+                        "after",
+                        "state",
+                        "request",
+                        "label",
+                        "name",
+                        "within",
+                        "topLevel"),
+                get("/v1/models/:model/applications", lists::applications, "limit", "after", "units"),
                 get("/v1/models/:model", lists::model),
-                get("/v1/models", lists::models, "limit", "after"));
+                get("/v1/models", lists::models, "limit", "after"),
+                get("/v1/activity", lists::activity, "model", "span"),
+                get("/v1/token", TokenRoutes::describe));
     }
 
     public void serve(Listener listener, BooleanSupplier ready) {
@@ -85,11 +98,16 @@ public final class Api {
             router.route(route.method(), route.path()).handler(context -> handle(route, context));
         }
         new Probes(ready, metrics).mount(router);
+        ConsoleFiles.mount(router);
         router.get("/openapi.json").handler(context -> new Reply(context, buffers).json(200, OpenApi.document()));
         for (int status : List.of(400, 404, 405, 500)) {
             router.errorHandler(status, context -> unrouted(status, context));
         }
         listener.listen(options(listener.vertx()), router);
+    }
+
+    List<Route> routes() {
+        return routes;
     }
 
     private static Route get(String path, Consumer<Call> handler, String... parameters) {

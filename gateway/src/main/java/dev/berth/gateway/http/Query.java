@@ -1,9 +1,12 @@
 package dev.berth.gateway.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.common.primitives.Longs;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
+import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.request.Limits;
 import dev.berth.schemas.text.Durations;
 import dev.berth.schemas.text.Spelling;
@@ -73,19 +76,42 @@ final class Query {
     }
 
     <E extends Enum<E>> @Nullable E state(E[] states) {
-        String text = text("state");
+        return choice("state", states);
+    }
+
+    <E extends Enum<E>> @Nullable E choice(String name, E[] choices) {
+        String text = text(name);
         return text == null
                 ? null
-                : Spelling.find(states, text)
-                        .orElseThrow(() -> invalid("state", "state must be one of " + Spelling.list(states)));
+                : Spelling.find(choices, text)
+                        .orElseThrow(() -> invalid(name, name + " must be one of " + Spelling.list(choices)));
+    }
+
+    boolean flag(String name) {
+        String text = requireNonNullElse(text(name), "false");
+        if (!text.equals("true") && !text.equals("false")) {
+            throw invalid(name, name + " must be true or false");
+        }
+        return text.equals("true");
+    }
+
+    @Nullable
+    MachineId machine(String name) {
+        String text = text(name);
+        return text == null ? null : Refusal.inField(name, () -> MachineId.parse(text));
+    }
+
+    /** The values of a filter that may be repeated. */
+    List<String> all(String name) {
+        List<String> values = parameters.getAll(name);
+        if (values.size() > Limits.LABELS) {
+            throw invalid(name, name + " is given more than " + Limits.LABELS + " times");
+        }
+        return values;
     }
 
     List<Map.Entry<String, String>> labels() {
-        List<String> labels = parameters.getAll("label");
-        if (labels.size() > Limits.LABELS) {
-            throw invalid("label", "a machine has at most " + Limits.LABELS + " labels");
-        }
-        return labels.stream().map(Query::label).toList();
+        return all("label").stream().map(Query::label).toList();
     }
 
     private static Map.Entry<String, String> label(String text) {

@@ -49,6 +49,16 @@ public final class Key {
         return new Key(Arrays.copyOf(bytes, bytes.length + 1));
     }
 
+    /** A key above all those that start with this one, and below any other that is above it. */
+    public Key end() {
+        return then(new byte[] {(byte) 0xFF});
+    }
+
+    public boolean startsWith(Key start) {
+        int length = start.bytes.length;
+        return bytes.length >= length && Arrays.equals(bytes, 0, length, start.bytes, 0, length);
+    }
+
     /** The number that this key starts with. */
     public long firstNumber() {
         return Longs.fromByteArray(bytes);

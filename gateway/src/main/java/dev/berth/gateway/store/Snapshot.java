@@ -14,8 +14,6 @@ import org.rocksdb.Slice;
 
 /** The store at one moment. Scans work with the rest of each key, after the prefix. */
 public final class Snapshot implements AutoCloseable {
-    private static final byte[] ABOVE_ANY_PART = {(byte) 0xFF};
-
     private final RocksDB database;
     private final org.rocksdb.Snapshot moment;
     private final ReadOptions options;
@@ -90,7 +88,7 @@ public final class Snapshot implements AutoCloseable {
 
         Cursor(Key prefix) {
             this.prefix = prefix;
-            end = new Slice(prefix.then(ABOVE_ANY_PART).bytes);
+            end = new Slice(prefix.end().bytes);
             bounded = new ReadOptions().setSnapshot(moment).setIterateUpperBound(end);
             iterator = database.newIterator(bounded);
         }

@@ -3,7 +3,6 @@ package dev.berth.gateway.view;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Lists;
 import dev.berth.gateway.store.Key;
 import dev.berth.gateway.store.Snapshot;
 import dev.berth.gateway.store.Store;
@@ -16,6 +15,7 @@ import dev.berth.schemas.inventory.ModelView;
 import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.placement.UnitName;
 import dev.berth.schemas.text.Json;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers questions about models, machines and applications. A page costs the same however many there are. */
 public final class Inventory {
-    /** What every machine of a list must match. */
-    public record Filter(
-            @Nullable MachineState state, @Nullable String request, List<Map.Entry<String, String>> labels) {}
-
     private final Store store;
 
     public Inventory(Store store) {
@@ -51,7 +47,7 @@ public final class Inventory {
     }
 
     /** In the order of {@link MachineId}. */
-    public JsonPage machines(String model, Filter filter, @Nullable MachineId after, int limit) {
+    public JsonPage machines(String model, MachineFilter filter, @Nullable MachineId after, int limit) {
         return store.read(snapshot -> {
             requireModel(snapshot, model);
             JsonPage page = new JsonPage(limit);
@@ -61,23 +57,25 @@ public final class Inventory {
                 return page;
             }
             Key machines = Layout.machines(model);
-            snapshot.intersect(
-                    indexes(model, filter),
-                    after == null ? Key.EMPTY : Layout.machine(after).next(),
+            filter.find(
+                    snapshot,
+                    model,
+                    after,
                     id -> page.offer(
                             Layout.machineAt(id, 0).text(), () -> requireNonNull(snapshot.get(machines.then(id)))));
             return page;
         });
     }
 
-    public JsonPage applications(String model, @Nullable String after, int limit) {
+    /** Each with the count of all its units, and a list of the first {@code mostUnits}. */
+    public JsonPage applications(String model, int mostUnits, @Nullable String after, int limit) {
         return store.read(snapshot -> {
             requireModel(snapshot, model);
             JsonPage page = new JsonPage(limit);
             snapshot.scan(Layout.applications(model), afterName(after), (key, json) -> {
                 ObjectNode application = Json.read(json, ObjectNode.class);
                 String name = application.path("name").asText();
-                return page.offer(name, () -> Json.write(application.putPOJO("units", units(snapshot, model, name))));
+                return page.offer(name, () -> Json.write(withUnits(snapshot, model, application, mostUnits)));
             });
             return page;
         });
@@ -95,24 +93,34 @@ public final class Inventory {
         });
     }
 
-    private static List<Key> indexes(String model, Filter filter) {
-        List<Key> indexes = new ArrayList<>();
-        filter.labels()
-                .forEach(label -> indexes.add(Layout.machinesWithLabel(model, label.getKey(), label.getValue())));
-        if (filter.request() != null) {
-            indexes.add(Layout.machinesOfRequest(model, filter.request()));
-        }
-        if (filter.state() != null) {
-            indexes.add(Layout.machinesInState(model, filter.state()));
-        }
-        return indexes.isEmpty() ? List.of(Layout.machines(model)) : indexes;
+    /** Of one model, or if that is null, of all the visible ones. */
+    public List<Activity.Period> activity(
+            @Nullable String model, Predicate<String> visible, Activity.Span span, Instant now) {
+        return store.read(snapshot -> {
+            List<String> models = new ArrayList<>();
+            if (model == null) {
+                snapshot.scan(
+                        Layout.MODELS,
+                        Key.EMPTY,
+                        (key, json) ->
+                                models.add(Json.read(json, ModelView.class).name()));
+            } else {
+                requireModel(snapshot, model);
+                models.add(model);
+            }
+            return Activity.read(snapshot, models.stream().filter(visible).toList(), span, now);
+        });
     }
 
-    private static List<ApplicationView.Unit> units(Snapshot snapshot, String model, String application) {
-        return Lists.transform(
-                snapshot.keys(Layout.units(model, application)),
-                unit -> new ApplicationView.Unit(
-                        new UnitName(application, unit.firstNumber()), Layout.machineAt(unit, Long.BYTES)));
+    private static ObjectNode withUnits(Snapshot snapshot, String model, ObjectNode application, int mostUnits) {
+        String name = application.path("name").asText();
+        List<Key> keys = snapshot.keys(Layout.units(model, name));
+        List<ApplicationView.Unit> units = keys.stream()
+                .limit(mostUnits)
+                .map(unit -> new ApplicationView.Unit(
+                        new UnitName(name, unit.firstNumber()), Layout.machineAt(unit, Long.BYTES)))
+                .toList();
+        return application.putPOJO("units", units).put("unitCount", keys.size());
     }
 
     private static ModelStatus status(Snapshot snapshot, ModelView model) {

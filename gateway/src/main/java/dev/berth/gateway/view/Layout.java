@@ -13,7 +13,7 @@ import dev.berth.schemas.summary.RequestState;
 /** Every key of the view. An index entry has no value, and ends as the key of the row that it points to does. */
 final class Layout {
     /** Raise this with any change here or to a stored value: the view is then rebuilt. */
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     static final byte[] NO_VALUE = {};
     static final Key ORIGIN = Key.of('0');
@@ -39,6 +39,11 @@ final class Layout {
 
     static Key machinesWithLabel(String model, String label, String value) {
         return Key.of('l').text(model).text(label).text(value);
+    }
+
+    /** By instance id, address or application. */
+    static Key machinesNamed(String model, String name) {
+        return Key.of('n').text(model).text(name);
     }
 
     /** Followed by a unit's number, then its machine. */
@@ -69,6 +74,11 @@ final class Layout {
     /** Followed by a bucket of indexes, then the chunk that brought these items. */
     static Key items(String model, long run, Item.State state) {
         return Key.of('I').text(model).number(run).text(state.name());
+    }
+
+    /** Followed by a minute since the epoch. */
+    static Key activity(String model) {
+        return Key.of('A').text(model);
     }
 
     /** Newest first. */

@@ -5,22 +5,17 @@ import dev.berth.gateway.gather.RequestName;
 import dev.berth.gateway.store.Key;
 import dev.berth.schemas.result.Result.RequestChanged;
 import dev.berth.schemas.summary.RequestState;
-import dev.berth.schemas.text.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a run that it can be found by. */
 @JsonIgnoreProperties(ignoreUnknown = true)
 record RunTerms(String id, RequestState state) {
-    static List<Key> indexes(String model, byte @Nullable [] stored) {
-        return stored == null ? List.of() : Json.read(stored, RunTerms.class).indexes(model);
-    }
-
     static List<Key> indexes(@Nullable RequestChanged run) {
         return run == null ? List.of() : new RunTerms(run.id(), run.state()).indexes(run.model());
     }
 
-    private List<Key> indexes(String model) {
+    List<Key> indexes(String model) {
         return List.of(Layout.runsWithId(new RequestName(model, id)), Layout.runsInState(model, state));
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Longs;
 import dev.berth.gateway.gather.RequestName;
+import dev.berth.gateway.gather.Tally;
 import dev.berth.gateway.store.Batch;
 import dev.berth.gateway.store.Key;
 import dev.berth.gateway.store.Store;
@@ -129,7 +130,13 @@ public final class ViewWriter {
     private void applyRun(Change.Source source, String model, long number, byte @Nullable [] result) {
         RequestChanged run = result == null ? null : Json.read(result, RequestChanged.class);
         Key key = Layout.runs(model).then(Layout.run(number));
-        reindex(Layout.run(number), RunTerms.indexes(model, batch.get(key)), RunTerms.indexes(run));
+        byte[] stored = batch.get(key);
+        RunTerms old = stored == null ? null : Json.read(stored, RunTerms.class);
+        reindex(Layout.run(number), old == null ? List.of() : old.indexes(model), RunTerms.indexes(run));
+        if (stored != null && old != null && old.state().isFinal()) {
+            countActivity(Json.read(stored, RequestChanged.class), -1);
+        }
+        countActivity(run, 1);
         if (result == null || run == null) {
             batch.delete(key);
             forgetItems(model, number);
@@ -138,6 +145,15 @@ public final class ViewWriter {
             Gathering gathering = run.state().isFinal() ? gatherings.get(Layout.tally(model, number)) : null;
             byte[] summary = gathering == null ? null : gathering.summary(run);
             changes.add(new Change(source, new RequestName(model, run.id()), number, run, summary));
+        }
+    }
+
+    private void countActivity(@Nullable RequestChanged run, int weight) {
+        if (run != null && run.state().isFinal()) {
+            Key key = Layout.tally(run.model(), run.run());
+            Gathering gathering = gatherings.get(key);
+            Tally.Saved tally = gathering == null ? Runs.tally(batch.get(key)) : gathering.tally();
+            Activity.count(batch, run, tally.succeeded(), weight);
         }
     }
 

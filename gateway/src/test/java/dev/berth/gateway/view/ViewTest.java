@@ -52,8 +52,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ViewTest {
-    private static final Inventory.Filter ALL = new Inventory.Filter(null, null, List.of());
-
     @TempDir
     Path folder;
 
@@ -92,6 +90,12 @@ class ViewTest {
                     List.of("pending", "running", "failed").get(random.nextInt(3)),
                     "request",
                     "r" + random.nextInt(2),
+                    "instanceId",
+                    "i-" + random.nextInt(2),
+                    "addresses",
+                    List.of("::" + random.nextInt(2)),
+                    "units",
+                    List.of("app-" + random.nextInt(2) + "/" + random.nextInt(2)),
                     "labels",
                     Map.of("a", "x".repeat(random.nextInt(3)), "b", "é\0" + random.nextInt(2)));
             if (random.nextInt(4) == 0) {
@@ -107,20 +111,40 @@ class ViewTest {
         }
         writer.commit();
 
+        MachineId host = Iterables.get(
+                        Maps.filterKeys(
+                                        truth,
+                                        id -> id.isContainer()
+                                                && id.root().text().length() == 1)
+                                .keySet(),
+                        8)
+                .root();
+        List<Map.Entry<String, String>> labels = List.of(Map.entry("a", ""), Map.entry("b", "é\0" + 1));
         for (var filter : List.of(
-                ALL,
-                new Inventory.Filter(MachineState.FAILED, null, List.of()),
-                new Inventory.Filter(null, null, List.of(Map.entry("a", "x"))),
-                new Inventory.Filter(
-                        MachineState.RUNNING, "r1", List.of(Map.entry("a", ""), Map.entry("b", "é\0" + 1))))) {
+                new MachineFilter(null, null, List.of(), List.of(), null, false),
+                new MachineFilter(MachineState.FAILED, null, List.of(), List.of(), null, false),
+                new MachineFilter(null, null, List.of(Map.entry("a", "x")), List.of(), null, false),
+                new MachineFilter(MachineState.RUNNING, "r1", labels, List.of(), null, false),
+                new MachineFilter(null, null, List.of(), List.of("i-0", "::1", "app-1"), null, false),
+                new MachineFilter(null, null, List.of(), List.of("app-0/1"), null, true),
+                new MachineFilter(null, null, List.of(), List.of(), host, false),
+                new MachineFilter(null, null, List.of(), List.of(), null, true))) {
             List<MachineView> expected = truth.values().stream()
                     .filter(each -> filter.state() == null || each.state() == filter.state())
                     .filter(each -> filter.request() == null || each.request().equals(filter.request()))
                     .filter(each -> each.labels().entrySet().containsAll(filter.labels()))
+                    .filter(each -> List.of(
+                                    each.instanceId(),
+                                    each.addresses().get(0),
+                                    each.units().get(0).application(),
+                                    each.units().get(0).toString())
+                            .containsAll(filter.names()))
+                    .filter(each -> filter.within() == null || each.id().root().equals(filter.within()))
+                    .filter(each -> !filter.topLevel() || !each.id().isContainer())
                     .toList();
             assertThat(all(
                             MachineView.class,
-                            after -> inventory.machines("m", filter, after == null ? null : new MachineId(after), 7)))
+                            after -> inventory.machines("m", filter, after == null ? null : new MachineId(after), 3)))
                     .isNotEmpty()
                     .isEqualTo(expected);
         }
@@ -212,16 +236,45 @@ class ViewTest {
                 machine("m", "1/lxd/0", "units", List.of("web/9", "web/2")));
         commit(machine("m", "1/lxd/0", "units", List.of("web/9")));
 
-        assertThat(all(ApplicationView.class, after -> inventory.applications("m", after, 1)))
+        assertThat(all(ApplicationView.class, after -> inventory.applications("m", 2, after, 1)))
                 .extracting(each -> Lists.transform(each.units(), unit -> unit.name() + "@" + unit.machine())
                         .toString())
                 .containsExactly("[web/9@1/lxd/0, web/10@0]", "[web-2/0@0]");
+        assertThat(new String(inventory.applications("m", 0, null, 1).toJson(), UTF_8))
+                .contains("\"units\":[]", "\"unitCount\":2");
+    }
+
+    @Test
+    void activityCountsEachEndedRequestOnceInThePeriodOfItsEnd() {
+        Instant now = Instant.parse("2027-01-02T10:30:30Z");
+        var partial = run("m", "a", 1, "partial", 3, "endedAt", now.minusSeconds(31));
+        commit(model("m"), model("n"), run("m", "a", 1, "running", 3), items(partial, 0, List.of(succeeded(0))));
+        commit(items(partial, 1, List.of(succeeded(1), failed(2, "no"))), partial);
+        commit(
+                partial,
+                run("m", "cancelled", 2, "cancelled", 5, "endedAt", now),
+                run("m", "ahead", 3, "succeeded", 0, "endedAt", now.plusSeconds(90)),
+                run("m", "old", 4, "failed", 7, "endedAt", now.minusSeconds(3571)),
+                run("m", "open", 5, "running", 100),
+                run("m", "plan", 6, "failed", 100, "endedAt", now, "dryRun", true),
+                run("m", "refused", 7, "rejected", 100, "endedAt", now),
+                run("n", "other", 8, "failed", 20, "endedAt", now));
+
+        assertThat(inventory.activity("m", name -> true, Activity.Span.HOUR, now))
+                .hasSize(60)
+                .filteredOn(period -> period.requests() > 0)
+                .containsExactly(
+                        new Activity.Period(Instant.parse("2027-01-02T10:29:00Z"), 1, 2, 1),
+                        new Activity.Period(Instant.parse("2027-01-02T10:30:00Z"), 2, 0, 5));
+        assertThat(inventory.activity(null, name -> true, Activity.Span.WEEK, now))
+                .last()
+                .isEqualTo(new Activity.Period(Instant.parse("2027-01-02T09:00:00Z"), 5, 2, 33));
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void tombstonesLeaveNothingBehindButTheOffset(boolean inTheSameBatch) {
-        var run = run("m", "r", 1, "partial", 2);
+        var run = run("m", "r", 1, "partial", 2, "endedAt", Instant.EPOCH);
         List<Result> results = List.of(
                 model("m"),
                 application("m", "web"),

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.text.Names;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -14,11 +15,16 @@ public record UnitName(String application, long number) {
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static UnitName parse(String text) {
+        return find(text)
+                .orElseThrow(() -> new Refusal(
+                        ErrorCode.UNIT_NOT_FOUND, "invalid unit name \"" + text + "\": write it like web/0"));
+    }
+
+    public static Optional<UnitName> find(String text) {
         Matcher parts = GRAMMAR.matcher(text);
-        if (!parts.matches() || !Names.APPLICATION.allows(parts.group(1))) {
-            throw new Refusal(ErrorCode.UNIT_NOT_FOUND, "invalid unit name \"" + text + "\": write it like web/0");
-        }
-        return new UnitName(parts.group(1), Long.parseLong(parts.group(2)));
+        return parts.matches() && Names.APPLICATION.allows(parts.group(1))
+                ? Optional.of(new UnitName(parts.group(1), Long.parseLong(parts.group(2))))
+                : Optional.empty();
     }
 
     @JsonValue

@@ -40,11 +40,13 @@ public final class BackEnds {
     }
 
     /** As {@link #variable}, for a program on the path. */
-    public static void program(String name) {
-        if (Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-                .noneMatch(folder -> Files.isExecutable(Path.of(folder, name)))) {
-            missing(name + " is not installed: run ops/backends/install");
-        }
+    @CanIgnoreReturnValue
+    public static Path program(String name) {
+        return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
+                .map(folder -> Path.of(folder, name))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .orElseGet(() -> Path.of(missing(name + " is not installed: run ops/backends/install")));
     }
 
     /** Skips the test for that reason, or fails it if back ends are required. */
