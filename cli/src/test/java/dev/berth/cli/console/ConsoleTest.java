@@ -47,7 +47,7 @@ class ConsoleTest {
     static void start() {
         chromium = PARTS.add(new Chromium());
         fleet = PARTS.add(TestFleet.start(CONFIGURATION));
-        PlaywrightAssertions.setDefaultAssertionTimeout(30_000);
+        PlaywrightAssertions.setDefaultAssertionTimeout(20_000);
     }
 
     @AfterAll
@@ -156,10 +156,9 @@ class ConsoleTest {
         signIn(fleet.token());
 
         go(shell, "requests/bigger");
-        assertThat(page.locator(".diff li"))
-                .hasText(Pattern.compile("update machine db.*constraints.mem: 1G → 2G"));
+        assertThat(page.locator(".diff li")).hasText(Pattern.compile("update machine db.*constraints.mem: 1G → 2G"));
         go(shell, "applications");
-        assertThat(page.locator("tr:has-text('.applications.web.num_units')")).containsText("autoscaler");
+        assertThat(page.locator("tr:has-text('num_units')")).containsText("autoscaler");
         assertThat(link("2 units")).isVisible();
     }
 
