@@ -157,7 +157,12 @@ public final class Requests {
     }
 
     private static boolean isTorn(String text) {
-        return text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
+        for (int at = 0; at < text.length(); at += Character.charCount(text.codePointAt(at))) {
+            if (Character.getType(text.codePointAt(at)) == Character.SURROGATE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static Refusal notUnicode(String field) {

@@ -4,15 +4,20 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** The spelling of fixed words, and suggestions for misspelt ones. */
 public final class Spelling {
+    private static final Map<Enum<?>, String> KEBAB = new ConcurrentHashMap<>();
+
     private Spelling() {}
 
     public static String kebab(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return KEBAB.computeIfAbsent(
+                constant, each -> each.name().toLowerCase(Locale.ROOT).replace('_', '-'));
     }
 
     /** The constant whose {@code toString} is the text. */

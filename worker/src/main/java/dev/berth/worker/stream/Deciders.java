@@ -102,7 +102,7 @@ public final class Deciders implements AutoCloseable {
                                         Stores.persistentKeyValueStore(DeciderProcessor.STORE),
                                         Serdes.String(),
                                         Serdes.ByteArray())
-                                .withCachingEnabled(),
+                                ,
                         "decider")
                 .addSink("out", topic, key, Serdes.ByteArray().serializer(), partition, "decider");
     }
@@ -126,8 +126,6 @@ public final class Deciders implements AutoCloseable {
                         Map.entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 100),
                         // How late a timer can be on an idle partition.
                         Map.entry(StreamsConfig.POLL_MS_CONFIG, 25),
-                        // It only merges the writes of one commit. Reads are served decoded, by DecodedStore.
-                        Map.entry(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 1 << 20),
                         Map.entry(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000),
                         Map.entry(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false))
                 .forEach(properties::putIfAbsent);

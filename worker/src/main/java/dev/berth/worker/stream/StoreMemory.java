@@ -18,6 +18,8 @@ public final class StoreMemory implements RocksDBConfigSetter {
     public void setConfig(String store, Options options, Map<String, Object> settings) {
         options.setTableFormatConfig(((BlockBasedTableConfig) options.tableFormatConfig()).setBlockCache(CACHE));
         options.setWriteBufferManager(WRITE_BUFFERS);
+        // Most reads are for a new request's id, which is not there.
+        options.setMemtablePrefixBloomSizeRatio(0.02).setMemtableWholeKeyFiltering(true);
         options.setCompressionType(CompressionType.LZ4_COMPRESSION);
     }
 

@@ -6,6 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One page of a table. An empty slot is null, and the last is never empty. */
 public record Slots<V>(List<@Nullable V> values) {
+    static <V> Slots<V> none() {
+        return new Slots<>(List.of());
+    }
+
     @Nullable
     V get(int slot) {
         return slot < values.size() ? values.get(slot) : null;

@@ -21,6 +21,7 @@ public final class Table<V> {
     private final Class<V> type;
     private final int pageSize;
     private Draft.@Nullable Cell<Directory> directory;
+    private Draft.@Nullable Cell<Slots<V>> head;
     private Draft.@Nullable Cell<Slots<V>> recent;
     private long recentPage;
 
@@ -41,7 +42,6 @@ public final class Table<V> {
     /** See {@link Draft#knownAbsent}. */
     public void knownEmpty() {
         draft.knownAbsent(pageKey(0));
-        draft.knownAbsent(directoryKey());
     }
 
     public @Nullable V get(long number) {
@@ -66,7 +66,7 @@ public final class Table<V> {
     }
 
     public boolean isEmpty() {
-        return page(0).get() == null && directory().edges().isEmpty();
+        return head().get() == null;
     }
 
     /** An upper bound on the size, for choosing between indexes. */
@@ -99,7 +99,7 @@ public final class Table<V> {
     /** The last row at or before the number. */
     public @Nullable Row<V> floor(long number) {
         for (long limit = number; limit >= 0; ) {
-            long page = Math.max(0, directory().floor(limit / pageSize));
+            long page = limit < pageSize ? 0 : Math.max(0, directory().floor(limit / pageSize));
             List<@Nullable V> values = values(page);
             for (int slot = (int) Math.min(values.size() - 1, limit - page * pageSize); slot >= 0; slot--) {
                 V value = values.get(slot);
@@ -126,22 +126,27 @@ public final class Table<V> {
     }
 
     public void clear() {
-        for (long page = 0; page >= 0; page = pageCeiling(page + 1)) {
+        for (long page = pageCeiling(1); page >= 0; page = pageCeiling(page + 1)) {
             page(page).set(null);
         }
-        directoryCell().set(null);
+        if (!isEmpty()) {
+            directoryCell().set(null);
+            head().set(null);
+        }
     }
 
     private void set(long number, @Nullable V value) {
         long page = number / pageSize;
         Draft.Cell<Slots<V>> cell = page(page);
         Slots<V> before = cell.get();
-        Slots<V> after = (before == null ? new Slots<V>(List.of()) : before).with((int) (number % pageSize), value);
+        Slots<V> after = requireNonNullElse(before, Slots.<V>none()).with((int) (number % pageSize), value);
         cell.set(after);
-        // Page 0 is always looked at, so that a small table is a single entry.
         if (page > 0 && (before == null) != (after == null)) {
             Directory changed = directory().toggle(page);
             directoryCell().set(changed.edges().isEmpty() ? null : changed);
+        }
+        if ((before == null) != (after == null) && values(0).isEmpty()) {
+            head().set(directoryCell().get() == null ? null : Slots.none());
         }
     }
 
@@ -154,7 +159,18 @@ public final class Table<V> {
         return slots == null ? List.of() : slots.values();
     }
 
+    /** Page 0, which is stored whenever any page is. So a small table is one entry, and an empty one costs one read. */
+    private Draft.Cell<Slots<V>> head() {
+        if (head == null) {
+            head = draft.cell(pageKey(0));
+        }
+        return head;
+    }
+
     private Draft.Cell<Slots<V>> page(long page) {
+        if (page == 0) {
+            return head();
+        }
         if (recent == null || recentPage != page) {
             recent = draft.cell(pageKey(page));
             recentPage = page;
@@ -171,7 +187,7 @@ public final class Table<V> {
     }
 
     private Directory directory() {
-        return requireNonNullElse(directoryCell().get(), Directory.EMPTY);
+        return isEmpty() ? Directory.EMPTY : requireNonNullElse(directoryCell().get(), Directory.EMPTY);
     }
 
     private Draft.Cell<Directory> directoryCell() {
