@@ -86,8 +86,9 @@ public final class SummaryPublisher {
         while (!follower.isCaughtUp()) {
             Thread.sleep(20);
         }
-        KafkaProducer<byte[], byte[]> producer =
-                clients.producer("summaries", Map.of("delivery.timeout.ms", FOREVER, "max.block.ms", FOREVER));
+        // It lingers until the flush, so that one poll's summaries cost the broker one write.
+        KafkaProducer<byte[], byte[]> producer = clients.producer(
+                "summaries", Map.of("delivery.timeout.ms", FOREVER, "max.block.ms", FOREVER, "linger.ms", "100"));
         try (GroupMember member =
                 new GroupMember(clients, "summarizer", clients.topics().results(), Instant.EPOCH, partition -> {})) {
             while (true) {
@@ -111,6 +112,7 @@ public final class SummaryPublisher {
                 }
             }
         }
+        producer.flush();
         for (Future<RecordMetadata> acknowledged : sent) {
             await(acknowledged);
         }

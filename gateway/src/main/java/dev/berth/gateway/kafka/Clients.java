@@ -42,7 +42,7 @@ public record Clients(Map<String, String> properties, Topics topics, boolean alo
 
     public KafkaProducer<byte[], byte[]> producer(String job, Map<String, String> required) {
         Map<String, Object> all = properties(job, required);
-        all.putAll(Map.of("acks", "all", "enable.idempotence", "true", "linger.ms", "0"));
+        all.putAll(Map.of("acks", "all", "enable.idempotence", "true"));
         all.keySet().removeAll(Set.of("transactional.id", "partitioner.class", "partitioner.ignore.keys"));
         return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
     }

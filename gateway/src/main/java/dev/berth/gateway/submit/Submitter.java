@@ -59,13 +59,19 @@ public final class Submitter implements AutoCloseable {
                 "requests",
                 Map.of(
                         // The event loop must never block: not on a full buffer, and not on metadata.
-                        "max.block.ms", "0",
+                        "max.block.ms",
+                        "0",
                         "metadata.max.idle.ms",
-                                Long.toString(Duration.ofDays(36_500).toMillis()),
-                        "request.timeout.ms", "4000",
-                        "delivery.timeout.ms", "5000",
+                        Long.toString(Duration.ofDays(36_500).toMillis()),
+                        "request.timeout.ms",
+                        "4000",
+                        "delivery.timeout.ms",
+                        "5000",
                         // Requests gather into one batch while the broker flushes the one before.
-                        "max.in.flight.requests.per.connection", "2"));
+                        "linger.ms",
+                        "0",
+                        "max.in.flight.requests.per.connection",
+                        "1"));
     }
 
     /** Waits until the producer knows the topic. For a thread that may block. */

@@ -99,10 +99,9 @@ public final class Deciders implements AutoCloseable {
                 .addProcessor("decider", () -> new DeciderProcessor(fleet), "requests", "outcomes")
                 .addStateStore(
                         Stores.keyValueStoreBuilder(
-                                        Stores.persistentKeyValueStore(DeciderProcessor.STORE),
-                                        Serdes.String(),
-                                        Serdes.ByteArray())
-                                ,
+                                Stores.persistentKeyValueStore(DeciderProcessor.STORE),
+                                Serdes.String(),
+                                Serdes.ByteArray()),
                         "decider")
                 .addSink("out", topic, key, Serdes.ByteArray().serializer(), partition, "decider");
     }
