@@ -56,6 +56,7 @@ final class DeciderProcessor implements Processor<byte[], byte[], Address, byte[
     private Outbox outbox;
     private Decider decider;
     private @Nullable Cancellable alarm;
+    private boolean closed;
     private long alarmAt;
     private long tickAwaitedUntil;
 
@@ -71,6 +72,7 @@ final class DeciderProcessor implements Processor<byte[], byte[], Address, byte[
         outbox = new Outbox(fleet, context, store, agenda);
         decider = new Decider(fleet.settings(), store, outbox);
         decider.timers().forEach(agenda::set);
+        closed = false;
         alarm = null;
         tickAwaitedUntil = 0;
         setAlarm();
@@ -94,7 +96,17 @@ final class DeciderProcessor implements Processor<byte[], byte[], Address, byte[
             }
         }
         tickIfDue();
-        if (PolledRecords.passedLast()) {
+        Polls.ofThisThread().passed(this::commit);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    /** A commit that was put off can come after the partition has moved. */
+    private void commit() {
+        if (!closed) {
             context.commit();
         }
     }
@@ -106,7 +118,7 @@ final class DeciderProcessor implements Processor<byte[], byte[], Address, byte[
         Decider together = new Decider(fleet.settings(), sitting, sitting);
         together.decide(first, start);
         long last = position.offset();
-        for (ConsumerRecord<byte[], byte[]> next : PolledRecords.after(position.topic(), partition(), last)) {
+        for (ConsumerRecord<byte[], byte[]> next : Polls.ofThisThread().after(position.topic(), partition(), last)) {
             long now = fleet.clock().millis();
             if (sitting.isFull()
                     || now - start >= SITTING_MILLIS
@@ -199,7 +211,9 @@ final class DeciderProcessor implements Processor<byte[], byte[], Address, byte[
         }
         cancelAlarm();
         alarmAt = at;
-        alarm = context.schedule(Duration.ofMillis(Math.max(1, at - now)), PunctuationType.WALL_CLOCK_TIME, time -> {
+        Duration delay = Duration.ofMillis(Math.max(1, at - now));
+        Polls.ofThisThread().wakeIn(delay);
+        alarm = context.schedule(delay, PunctuationType.WALL_CLOCK_TIME, time -> {
             cancelAlarm();
             if (tickIfDue()) {
                 context.commit();

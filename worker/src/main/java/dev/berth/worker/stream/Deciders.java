@@ -50,8 +50,8 @@ public final class Deciders implements AutoCloseable {
                 partitions(admin, worker.topics().requests()),
                 Clock.systemUTC(),
                 DeciderMeters.in(meters));
-        KafkaStreams streams =
-                new KafkaStreams(topology(fleet), new StreamsConfig(properties(worker, fleet.partitions())));
+        KafkaStreams streams = new KafkaStreams(
+                topology(fleet), new StreamsConfig(properties(worker, fleet.partitions())), new StreamClients());
         streams.setUncaughtExceptionHandler(failure -> {
             onFatal.accept(failure);
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
@@ -121,8 +121,8 @@ public final class Deciders implements AutoCloseable {
                                         1,
                                         Math.min(
                                                 partitions, Runtime.getRuntime().availableProcessors() / 2))),
-                        // A ceiling: see PolledRecords.
-                        Map.entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 100),
+                        // A ceiling: see Polls.
+                        Map.entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 50),
                         // How late a timer can be on an idle partition.
                         Map.entry(StreamsConfig.POLL_MS_CONFIG, 25),
                         Map.entry(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000),
@@ -136,8 +136,7 @@ public final class Deciders implements AutoCloseable {
                 Map.entry(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED),
                 Map.entry(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class),
                 Map.entry(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class),
-                Map.entry(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreMemory.class),
-                Map.entry(StreamsConfig.mainConsumerPrefix("interceptor.classes"), PolledRecords.class.getName())));
+                Map.entry(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, StoreMemory.class)));
         return properties;
     }
 

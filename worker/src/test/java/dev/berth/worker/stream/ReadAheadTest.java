@@ -12,6 +12,7 @@ import dev.berth.worker.provider.sim.SimSettings;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ class ReadAheadTest {
             poll(POLL);
             for (int offset = 0; offset < POLL.size(); offset++) {
                 if (offset == stopsAfter) {
-                    poll(List.of());
+                    poll(POLL.subList(0, 1));
                 }
                 requests.pipeInput("m", POLL.get(offset));
                 if (offset == 0) {
@@ -85,8 +86,11 @@ class ReadAheadTest {
                 .mapToObj(offset -> new ConsumerRecord<byte[], byte[]>(
                         TOPICS.requests(), 0, offset, null, values.get(offset).getBytes(UTF_8)))
                 .toList();
-        new PolledRecords()
-                .onConsume(new ConsumerRecords<>(Map.of(new TopicPartition(TOPICS.requests(), 0), records), Map.of()));
+        Polls.ofThisThread()
+                .poll(
+                        timeout -> new ConsumerRecords<>(
+                                Map.of(new TopicPartition(TOPICS.requests(), 0), records), Map.of()),
+                        Duration.ZERO);
     }
 
     private static List<String> machinesAndRepeats(TopologyTestDriver driver) {
