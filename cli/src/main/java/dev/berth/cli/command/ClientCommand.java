@@ -114,8 +114,15 @@ abstract class ClientCommand extends BerthCommand {
 
     /** The command line that waits for a request, wherever this command found it. */
     final String waitCommand(String model, String id) {
-        return "berth request " + id + " --wait -m " + model + flag("--url", url) + flag("--ca-cert", caCert)
-                + flag("--data-dir", dataDir);
+        return "berth request " + id + " --wait" + whereItIs(model);
+    }
+
+    final String retryCommand(String model, String id) {
+        return "berth retry " + id + whereItIs(model);
+    }
+
+    private String whereItIs(String model) {
+        return " -m " + model + flag("--url", url) + flag("--ca-cert", caCert) + flag("--data-dir", dataDir);
     }
 
     /** Prints a summary in the chosen format. */

@@ -39,7 +39,14 @@ record RequestJob(
         command.report(client, summary);
         if (summary.replayed() && howToRepeat != null) {
             command.berth()
-                    .notice("this ran before, so this is the earlier result and nothing new was done; " + howToRepeat);
+                    .notice(
+                            "this ran before, so this is the earlier result and nothing new was done, whatever has changed since; "
+                                    + howToRepeat);
+            if (summary.state().isFinal() && summary.counts().failed() > 0) {
+                command.berth()
+                        .notice("to try its failed items again: "
+                                + command.retryCommand(request.model(), request.id()));
+            }
         }
         if (summary.state().isFinal()) {
             return Exit.of(summary.state());

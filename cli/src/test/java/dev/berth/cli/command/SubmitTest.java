@@ -54,6 +54,20 @@ class SubmitTest {
     }
 
     @Test
+    void aFileThatFailedBeforeGivesTheCommandThatTriesItAgain() {
+        Shell piped = shell.withInput(MACHINE.replace("{}", "{\"placement\": \"lxd:0\"}"));
+        piped.berth("submit -").exits(1);
+        shell.berth("add-machine").exits(0);
+
+        String notes = piped.berth("submit -").exits(1).err().strip();
+
+        assertThat(shell.berth(notes.substring(notes.lastIndexOf("retry ")))
+                        .exits(0)
+                        .lines())
+                .anyMatch(line -> line.contains("0/lxd/0"));
+    }
+
+    @Test
     void aFaultInOneLineSendsNoneOfThem() {
         assertThat(shell.withInput(MACHINE + "{\"op\": \"add-machines\"}")
                         .berth("submit -")

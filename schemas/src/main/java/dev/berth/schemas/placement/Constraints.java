@@ -33,6 +33,9 @@ public record Constraints(Map<Constraint, ConstraintValue> values) {
         if (text.isBlank()) {
             return NONE;
         }
+        if (text.indexOf('\u00a0') >= 0) {
+            throw invalid("there is a no-break space (U+00A0) in the constraints: replace it with a plain space");
+        }
         Map<Constraint, ConstraintValue> values = new EnumMap<>(Constraint.class);
         for (String pair : UNESCAPED_SPACES.split(text.strip(), -1)) {
             int equals = pair.indexOf('=');

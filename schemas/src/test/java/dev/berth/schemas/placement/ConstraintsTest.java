@@ -2,6 +2,7 @@ package dev.berth.schemas.placement;
 
 import static dev.berth.schemas.Refusals.faultOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.berth.schemas.error.ErrorCode;
 import java.util.Set;
@@ -11,6 +12,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ConstraintsTest {
     private static final Set<Constraint> SIZING = Set.of(Constraint.MEM, Constraint.CORES);
+
+    @Test
+    void aNoBreakSpaceIsNamedAndNotTakenForPartOfAValue() {
+        assertThatThrownBy(() -> Constraints.parse("tags=fast\u00a0mem=4G")).hasMessageContaining("no-break space");
+    }
 
     @Test
     void valuesAreTypedAndSizesAreInMebibytes() {
