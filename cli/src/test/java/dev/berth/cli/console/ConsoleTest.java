@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Route;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import dev.berth.cli.fleet.Parts;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -41,6 +43,7 @@ class ConsoleTest {
     private static TestFleet fleet;
 
     private final List<String> trouble = new ArrayList<>();
+    private Pattern expected;
     private Page page;
 
     @BeforeAll
@@ -63,7 +66,7 @@ class ConsoleTest {
     @AfterEach
     void nothingWentWrongInTheBrowser() {
         page.context().close();
-        assertThat(trouble).isEmpty();
+        assertThat(trouble).allMatch(each -> expected != null && expected.matcher(each).find(), "was expected");
     }
 
     @Test
@@ -146,20 +149,22 @@ class ConsoleTest {
     void aPlanIsADiffAndFieldsNameTheirOwners(@TempDir Path folder) throws IOException {
         Shell shell = fleet.shell("sim");
         Path bundle = folder.resolve("shop.yaml");
-        Files.writeString(
-                bundle, "{machines: {db: {constraints: mem=1G}, same: {}}, applications: {web: {num_units: 1}}}");
+        // More than two of the gateway's pages of unchanged units lie between the update and the delete.
+        String web = ", applications: {web: {num_units: 2100}}}";
+        Files.writeString(bundle, "{machines: {db: {constraints: mem=1G}, spare: {}}" + web);
         shell.berth("apply --manager release", bundle).exits(0);
-        Files.writeString(
-                bundle, "{machines: {db: {constraints: mem=2G}, same: {}}, applications: {web: {num_units: 1}}}");
+        Files.writeString(bundle, "{machines: {db: {constraints: mem=2G}}" + web);
         shell.berth("plan --manager release --id bigger", bundle).exits(0);
-        shell.berth("scale web 2 --manager autoscaler").exits(0);
+        shell.berth("scale web 2101 --manager autoscaler").exits(0);
         signIn(fleet.token());
 
         go(shell, "requests/bigger");
         assertThat(page.locator(".diff li")).hasText(Pattern.compile("update machine db.*constraints.mem: 1G → 2G"));
+        button("Next").click();
+        assertThat(page.locator(".diff li")).containsText("delete machine spare");
         go(shell, "applications");
         assertThat(page.locator("tr:has-text('num_units')")).containsText("autoscaler");
-        assertThat(link("2 units")).isVisible();
+        assertThat(link("2,101 units")).isVisible();
     }
 
     @Test
@@ -170,7 +175,21 @@ class ConsoleTest {
         assertThat(page.evaluate("try { document.body.innerHTML = '<b>' } catch (error) { error.name }"))
                 .isEqualTo("TypeError");
         page.waitForCondition(() -> trouble.contains("breach of require-trusted-types-for"));
-        trouble.removeIf(expected -> expected.matches("(?is).*(401|trusted).*"));
+        expected = Pattern.compile("401|[tT]rusted");
+    }
+
+    @Test
+    void aPageOutlivesAnOutageAndARevokedTokenSignsOut() {
+        signIn(fleet.token());
+        assertThat(link("default")).isVisible();
+
+        page.route("**/v1/models?*", Route::abort);
+        assertThat(page.getByRole(AriaRole.ALERT)).containsText("did not answer");
+        assertThat(link("default")).isVisible();
+
+        page.route("**/v1/**", call -> call.resume(new Route.ResumeOptions().setHeaders(Map.of("authorization", "Bearer old"))));
+        assertThat(page.getByRole(AriaRole.ALERT)).containsText("no longer accepts your token");
+        expected = Pattern.compile("Failed to load resource");
     }
 
     private void signIn(String secret) {

@@ -2,13 +2,13 @@
 import { count } from "./format.js";
 import { html, useMemo, useRef, useState } from "./libraries.js";
 import { Trouble } from "./parts.js";
-import { isOpen } from "./progress.js";
+import { isCarriedOut, isOpen } from "./progress.js";
 import { links } from "./route.js";
 import { ask, mayWrite } from "./session.js";
 
 export function Actions({ summary }) {
-  const { id, op, state, counts, dryRun } = summary;
-  if (dryRun || state === "rejected" || !mayWrite()) {
+  const { id, counts } = summary;
+  if (!isCarriedOut(summary) || !mayWrite()) {
     return null;
   }
   if (isOpen(summary)) {
@@ -22,8 +22,7 @@ export function Actions({ summary }) {
     counts.failed > 0 &&
     html`
       <${Action} key="retry" op="retry" summary=${summary} label="Retry failed items" look="primary">
-        This sends a new request for the ${count(counts.failed, "failed item")} of this ${op}. What succeeded is left
-        alone.
+        This sends a new request for the ${count(counts.failed, "failed item")} of ${id}. What succeeded is left alone.
       <//>
     `
   );

@@ -1,5 +1,5 @@
 // A model's applications, and who owns their fields.
-import { constraints, count } from "./format.js";
+import { constraints, count, dotted } from "./format.js";
 import { html } from "./libraries.js";
 import { List, usePage } from "./list.js";
 import { Owners } from "./owners.js";
@@ -24,7 +24,7 @@ export function Applications({ model }) {
 function card(model, application) {
   const { name, base, image, unitCount, owners } = application;
   const tools = html`
-    <span class="quiet">${[base, image, constraints(application.constraints)].filter(Boolean).join(" · ")}</span>
+    <span class="quiet">${dotted(base, image, constraints(application.constraints))}</span>
     <a href=${links.machines(model, name)}>${count(unitCount, "unit")}</a>
   `;
   return html`

@@ -1,5 +1,5 @@
 // A request's errors, as the gateway has grouped them.
-import { count, number, sentence } from "./format.js";
+import { count, dotted, number, sentence } from "./format.js";
 import { html } from "./libraries.js";
 import { Card, Tag } from "./parts.js";
 
@@ -26,7 +26,7 @@ function cause({ code, message, count: times, items, retryable, hint, field, at 
         <p class="message">${message}</p>
         ${hint && html`<p>${sentence(hint)}</p>`}
         <p class="quiet">
-          <code>${code}</code> ${places.filter(Boolean).join(" · ")}
+          <code>${code}</code> ${dotted(...places)}
           <${Tag} when=${retryable}>a retry may succeed<//>
         </p>
       </div>

@@ -6,6 +6,9 @@ export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** Those of the phrases that are there, on one line. */
+export const dotted = (...phrases) => phrases.filter(Boolean).join(" · ");
+
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 const UNITS = [
@@ -21,6 +24,8 @@ export function duration(millis) {
   const amount = Math.max(0, seconds / size);
   return `${amount < 10 ? Number(amount.toFixed(1)) : Math.floor(amount)} ${unit}`;
 }
+
+export const moment = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
 
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 

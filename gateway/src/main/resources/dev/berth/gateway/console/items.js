@@ -1,11 +1,11 @@
 // The items of a request that have ended.
-import { sentence } from "./format.js";
+import { dotted, sentence } from "./format.js";
+import { Labels } from "./labels.js";
 import { html } from "./libraries.js";
 import { List, usePage } from "./list.js";
 import { Card, Choices, Empty, State, Table } from "./parts.js";
 import { isOpen } from "./progress.js";
 import { filterLink, links, parameter } from "./route.js";
-import { Labels } from "./tree.js";
 
 const COLUMNS = { Item: "figure least", State: "", Machine: "", Result: "", Labels: "wide" };
 
@@ -46,24 +46,27 @@ function Rows({ summary, state }) {
   `;
 }
 
-const row = (
-  { model, dryRun },
-  { index, state, machine, unit, instanceId, addresses = [], labels = {}, error, drift },
-) => html`
-  <tr key=${index}>
-    <td class="figure quiet">${index}</td>
-    <td><${State} state=${state} /></td>
-    <td>
-      ${machine && !dryRun ? html`<a class="name" href=${links.machine(model, machine)}>${machine}</a>` : machine}
-      ${unit && html`<span class="quiet"> ${unit}</span>`}
-    </td>
-    ${
-      error
-        ? html`<td class="toned failed">${error.message}</td>`
-        : drift?.length
-          ? html`<td class="toned partial">drifted: ${drift.join(", ")}</td>`
-          : html`<td class="code wraps">${[instanceId, addresses[0]].filter(Boolean).join(" · ")}</td>`
-    }
-    <td class="wide"><${Labels} model=${model} labels=${labels} most=${3} /></td>
-  </tr>
-`;
+function row({ model, dryRun }, item) {
+  const { index, state, machine, unit, labels = {} } = item;
+  return html`
+    <tr key=${index}>
+      <td class="figure quiet">${index}</td>
+      <td><${State} state=${state} /></td>
+      <td>
+        ${machine && !dryRun ? html`<a class="name" href=${links.machine(model, machine)}>${machine}</a>` : machine}
+        ${unit && html`<span class="quiet"> ${unit}</span>`}
+      </td>
+      ${result(item)}
+      <td class="wide"><${Labels} model=${model} labels=${labels} /></td>
+    </tr>
+  `;
+}
+
+function result({ error, drift = [], instanceId, addresses = [] }) {
+  if (error) {
+    return html`<td class="toned failed">${error.message}</td>`;
+  }
+  return drift.length
+    ? html`<td class="toned partial">drifted: ${drift.join(", ")}</td>`
+    : html`<td class="code wraps">${dotted(instanceId, addresses[0])}</td>`;
+}

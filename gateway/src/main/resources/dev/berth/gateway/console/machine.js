@@ -1,6 +1,7 @@
 // One machine, and what is inside it.
 import { address } from "./api.js";
 import { constraints, count, mebibytes } from "./format.js";
+import { Labels } from "./labels.js";
 import { html } from "./libraries.js";
 import { List, usePage } from "./list.js";
 import { useLive } from "./live.js";
@@ -8,7 +9,7 @@ import { pathTo } from "./model.js";
 import { Owners } from "./owners.js";
 import { Card, Empty, Facts, Heading, Live, Notice, State, Tag, Time } from "./parts.js";
 import { links } from "./route.js";
-import { Labels, Tree } from "./tree.js";
+import { Tree } from "./tree.js";
 
 export function Machine({ model, id }) {
   const live = useLive(address(["models", model, "machines"], { within: id, limit: 1 }));
@@ -31,7 +32,6 @@ export function Machine({ model, id }) {
 
 function Details({ model, machine }) {
   const { id, parent, error, attempt, nextTryAt, expiresAt, request, labels, owners = {} } = machine;
-  const inside = usePage(["models", model, "machines"], { within: id });
   const facts = {
     Host: parent && html`<a href=${links.machine(model, parent)}>${parent}</a>`,
     Instance: machine.instanceId,
@@ -46,19 +46,24 @@ function Details({ model, machine }) {
     "Made by": html`<a href=${links.request(model, request)}>${request}</a>`,
     "Lease ends": expiresAt && html`<${Time} at=${expiresAt} />`,
     "Next try": nextTryAt && html`<${Time} at=${nextTryAt} />, after ${count(attempt, "failure")}`,
-    Labels: Object.keys(labels).length > 0 && html`<${Labels} model=${model} labels=${labels} />`,
+    Labels: Object.keys(labels).length > 0 && html`<${Labels} model=${model} labels=${labels} most=${Infinity} />`,
   };
   return html`
     ${error && html`<${Notice} tone="failed" message=${error.message} hint=${error.hint} />`}
     <${Card}><${Facts} of=${facts} /><//>
     ${Object.keys(owners).length > 0 && html`<${Card} title="Who owns each field"><${Owners} owners=${owners} /><//>`}
-    ${
-      (inside.data?.items.length > 1 || inside.data?.items[0]?.parent === id) &&
-      html`
-      <${Card} title="Containers">
-        <${List} of=${inside}>${(machines) => html`<${Tree} model=${model} machines=${machines} />`}<//>
-      <//>
-    `
-    }
+    <${Containers} model=${model} host=${id} />
+  `;
+}
+
+function Containers({ model, host }) {
+  const page = usePage(["models", model, "machines"], { within: host });
+  if (!page.data?.items.some(({ id }) => id !== host)) {
+    return null;
+  }
+  return html`
+    <${Card} title="Containers">
+      <${List} of=${page}>${(machines) => html`<${Tree} model=${model} machines=${machines} />`}<//>
+    <//>
   `;
 }

@@ -12,15 +12,17 @@ export function Machines({ model, status }) {
   const [search, state, topLevel] = ["search", "state", "topLevel"].map(parameter);
   const page = usePage(["models", model, "machines"], { ...filters(search), state, topLevel });
   const census = status?.machines ?? {};
+  // The gateway counts whole models, not what a search finds.
+  const counted = (amount) => (status && !search && !topLevel ? amount : undefined);
   const states = [
-    { text: "All", href: filterLink({ state: null }), current: !state, amount: status && sum(Object.values(census)) },
+    { text: "All", href: filterLink({ state: null }), current: !state, amount: counted(sum(Object.values(census))) },
     ...Object.entries(census)
       .filter(([name, amount]) => amount > 0 || name === state)
       .map(([name, amount]) => ({
         text: sentence(name),
         href: filterLink({ state: name }),
         current: name === state,
-        amount,
+        amount: counted(amount),
       })),
   ];
   const empty =
@@ -32,7 +34,7 @@ export function Machines({ model, status }) {
             <code>request:ID</code>. Or <a href=${links.machines(model)}>show them all</a>.
           <//>
         `
-      : html`<${Empty} title="No machines yet" command="berth add-machine -m ${model}">They appear here as they start.<//>`;
+      : html`<${Empty} title="No machines yet" command="berth add-machine -m ${model}">Add the first with:<//>`;
   return html`
     <div class="row">
       <${SearchBox} label="Search machines" placeholder="Machine, application, unit, address or label=value" />

@@ -1,6 +1,6 @@
 // What a model's tabs share.
 import { address } from "./api.js";
-import { constraints, sentence } from "./format.js";
+import { constraints, dotted, sentence } from "./format.js";
 import { html } from "./libraries.js";
 import { useLive } from "./live.js";
 import { Choices, Heading, Notice, Tag, Trouble } from "./parts.js";
@@ -31,11 +31,11 @@ export function Model({ model, tab, Tab }) {
   return html`
     <${Heading} path=${[["Models", links.models]]} title=${model} badges=${status && ModelTags({ status })}>
       <span class="quiet">
-        ${status && [status.provider, status.base, constraints(status.constraints)].filter(Boolean).join(" · ")}
+        ${status && dotted(status.provider, status.base, constraints(status.constraints))}
       </span>
     <//>
     ${Object.entries(status?.blocks ?? {}).map(
-      ([level, message]) => html`<${Notice} tone="partial" message="Blocked: ${level}" hint=${message} />`,
+      ([level, message]) => html`<${Notice} tone="partial" message="Blocked: ${level}">${message}<//>`,
     )}
     <${Choices} label="Parts of the model" look="tabs" of=${tabs} />
     ${unreadable ? html`<${Trouble} problem=${problem} />` : html`<${Tab} model=${model} status=${status} />`}

@@ -1,5 +1,5 @@
 // Small pieces that every page is made of.
-import { fromNow, number, sentence } from "./format.js";
+import { fromNow, moment, number, sentence } from "./format.js";
 import { html, useEffect, useRef } from "./libraries.js";
 
 /** Names the tab, and takes the focus, so that keys and screen readers start from the new page. */
@@ -14,13 +14,12 @@ export function Title({ text }) {
   return html`<h1 ref=${heading} tabindex="-1">${text}</h1>`;
 }
 
+const crumb = ([text, href]) => html`<a href=${href}>${text}</a>`;
+
 /** `path` is the [text, link] of each page above this one. */
 export const Heading = ({ path = [], title, badges, children }) => html`
   <div class="heading">
-    ${
-      path.length > 0 &&
-      html`<nav aria-label="Breadcrumb">${path.map(([text, href]) => html`<a href=${href}>${text}</a>`)}</nav>`
-    }
+    ${path.length > 0 && html`<nav aria-label="Breadcrumb">${path.map(crumb)}</nav>`}
     <div class="row">
       <${Title} text=${title} />${badges}
       <div class="row end">${children}</div>
@@ -39,8 +38,7 @@ export const State = ({ state, tone = state }) => html`<span class="state ${tone
 
 export const Tag = ({ when = true, tone = "", children }) => when && html`<span class="tag ${tone}">${children}</span>`;
 
-export const Time = ({ at }) =>
-  at && html`<time datetime=${at} title=${new Date(at).toLocaleString()}>${fromNow(at)}</time>`;
+export const Time = ({ at }) => at && html`<time datetime=${at} title=${moment(at)}>${fromNow(at)}</time>`;
 
 /** Shares of a whole, by state. */
 export function Bar({ shares }) {
@@ -48,7 +46,7 @@ export function Bar({ shares }) {
   const words = present.map(([state, amount]) => `${number(amount)} ${state}`).join(", ") || "none";
   return html`
     <div class="bar" role="img" aria-label=${words} title=${words}>
-      ${present.map(([state, amount]) => html`<span key=${state} class=${state.replace(" ", "-")} style=${{ flexGrow: amount }} />`)}
+      ${present.map(([state, amount]) => html`<span key=${state} class=${state} style=${{ flexGrow: amount }} />`)}
     </div>
   `;
 }
@@ -87,10 +85,11 @@ export const Table = ({ columns, children }) => html`
   </div>
 `;
 
-export const Notice = ({ tone = "", message, hint }) => html`
+/** `children` are a user's own words, which are shown as they are. */
+export const Notice = ({ tone = "", message, hint, children }) => html`
   <div class="notice ${tone}" role=${tone === "failed" ? "alert" : "note"}>
     <strong>${sentence(message)}</strong>
-    ${hint && html`<span>${sentence(hint)}</span>`}
+    <span>${hint && sentence(hint)}${children}</span>
   </div>
 `;
 
@@ -104,13 +103,12 @@ export const Empty = ({ title, command, children }) => html`
   </div>
 `;
 
+const STALE = "trying again. What follows may be out of date.";
+
 /** Draws what `useLive` has read, through the function that is its child. */
 export const Live = ({ of: { data, problem, loading }, children: draw }) => html`
   <div class="live" aria-busy=${loading}>
-    ${
-      problem &&
-      html`<${Trouble} problem=${data ? { message: problem.message, hint: "this is what it last said" } : problem} />`
-    }
+    <${Trouble} problem=${problem && data ? { message: problem.message, hint: STALE } : problem} />
     ${data ? draw(data) : !problem && html`<p class="empty">Loading…</p>`}
   </div>
 `;

@@ -10,7 +10,8 @@ const SIGNS = { create: "+", update: "~", replace: "±", delete: "−", same: "=
 const FOLD_FROM = 5;
 
 export function Plan({ summary }) {
-  const { steps } = summary;
+  const { steps, state, dryRun } = summary;
+  const title = dryRun ? "Plan" : state === "rejected" ? "Refused steps" : "Steps";
   const totals = Object.keys(SIGNS)
     .filter((step) => steps[step] > 0)
     .map(
@@ -18,8 +19,8 @@ export function Plan({ summary }) {
     );
   // The key reads the page once more when the request ends.
   return html`
-    <${Card} title=${summary.dryRun ? "Plan" : "Steps"} tools=${totals}>
-      <${Diff} key=${summary.state} summary=${summary} />
+    <${Card} title=${title} tools=${totals}>
+      <${Diff} key=${state} summary=${summary} />
     <//>
   `;
 }
@@ -48,9 +49,8 @@ function Diff({ summary }) {
   const empty = Object.values(changes).some(Boolean)
     ? html`<${Empty} title="No steps have ended">${isOpen(summary) && "They are listed as they do."}<//>`
     : html`<${Empty} title="No changes">The model already matches the bundle.<//>`;
-  return html`
-    <${List} of=${page} empty=${empty}>${(items) => html`<ul class="diff">${fold(items).map(step)}</ul>`}<//>
-  `;
+  const draw = (items) => html`<ul class="diff">${fold(items).map((group) => step(group, summary.message))}</ul>`;
+  return html`<${List} of=${page} empty=${empty}>${draw}<//>`;
 }
 
 /** Groups the steps that do the same thing to like resources, where there are enough of them. */
@@ -67,16 +67,22 @@ function fold(items) {
     .sort(([one], [other]) => one.index - other.index);
 }
 
-function step(group) {
+/** An error that is the whole request's `verdict` is not said again for each step. */
+function step(group, verdict) {
   const [{ index, step, type, name, machine, changes = [], error }] = group;
+  // Any other step names the machine that it would make.
+  const existing = (step === "update" || step === "delete") && machine;
   const subject =
     group.length > 1
       ? html`${count(group.length, type)}: <strong>${name}</strong> … <strong>${group.at(-1).name}</strong>`
-      : html`${type} <strong>${name}</strong>${machine && html`<span class="quiet"> (machine ${machine})</span>`}`;
+      : html`${type} <strong>${name}</strong>${existing && html`<span class="quiet"> (machine ${existing})</span>`}`;
   return html`
     <li key=${index} class=${step}>
-      <p class="step"><span class="sign" aria-hidden="true">${SIGNS[step]}</span><span class="toned">${step}</span> ${subject}</p>
-      ${changes.map(change)} ${error && html`<p class="toned failed">failed: ${error.message}</p>`}
+      <p class="step">
+        <span class="sign" aria-hidden="true">${SIGNS[step]}</span><span class="toned">${step}</span> ${subject}
+      </p>
+      ${changes.map(change)}
+      ${error && error.message !== verdict && html`<p class="toned failed">failed: ${error.message}</p>`}
     </li>
   `;
 }
@@ -86,9 +92,8 @@ function change({ field, from, to, replaces }) {
   return html`
     <p>
       <span class="quiet">${field}: </span>
-      ${from !== undefined && html`<del>${constraint(key, from)}</del>`}
-      ${from !== undefined && to !== undefined && " → "}
-      ${to !== undefined && html`<ins>${constraint(key, to)}</ins>`}
+      ${from !== undefined && html`<del>${constraint(key, from)}</del> → `}
+      ${to === undefined ? html`<span class="quiet">unset</span>` : html`<ins>${constraint(key, to)}</ins>`}
       <${Tag} when=${Boolean(replaces)} tone="replace">forces replacement<//>
     </p>
   `;

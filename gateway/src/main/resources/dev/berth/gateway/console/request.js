@@ -2,15 +2,15 @@
 import { Actions } from "./actions.js";
 import { address } from "./api.js";
 import { Causes } from "./causes.js";
-import { number, sentence } from "./format.js";
+import { moment, number, sentence } from "./format.js";
 import { Items } from "./items.js";
 import { html } from "./libraries.js";
 import { useLive } from "./live.js";
 import { pathTo } from "./model.js";
 import { Owners } from "./owners.js";
-import { Card, Facts, Heading, Live, Notice, Tag, Time } from "./parts.js";
+import { Card, Facts, Heading, Live, Notice, Tag } from "./parts.js";
 import { Plan } from "./plan.js";
-import { isOpen, kind, Progress, RequestState, timeTaken } from "./progress.js";
+import { hasProgress, isCarriedOut, isOpen, kind, Progress, RequestState, timeTaken } from "./progress.js";
 import { links } from "./route.js";
 import { byRequest } from "./search.js";
 
@@ -26,7 +26,7 @@ export function Request({ model, id }) {
     summary &&
     html`
       <span role="status"><${RequestState} summary=${summary} /></span>
-      <${Tag} when=${Boolean(summary.dryRun)}>nothing was changed<//>
+      <${Tag} when=${!isCarriedOut(summary)}>nothing was changed<//>
       <${Tag} when=${Boolean(summary.simulated)}>simulated<//>
     `;
   return html`
@@ -46,43 +46,40 @@ function Details({ summary }) {
     Manager: summary.manager,
     Sender: summary.sender !== summary.manager && summary.sender,
     Provider: summary.provider,
-    Sent: summary.acceptedAt && html`<${Time} at=${summary.acceptedAt} />`,
+    Sent: summary.acceptedAt && moment(summary.acceptedAt),
     [isOpen(summary) ? "Running for" : "Took"]: timeTaken(summary),
-    "Lease ends": expiresAt && html`<${Time} at=${expiresAt} />`,
+    "Lease ends": expiresAt && moment(expiresAt),
     Machines:
       MAKES_MACHINES.includes(summary.op) &&
-      !summary.dryRun &&
-      summary.state !== "rejected" &&
+      isCarriedOut(summary) &&
       html`<a href=${links.machines(model, byRequest(id))}>Those it made</a>`,
   };
   return html`
     <${Card}>
       <div class="outcome">
         <h2>${sentence(summary.message)}</h2>
-        ${
-          counts.total > 0 &&
-          !summary.dryRun &&
-          summary.state !== "rejected" &&
-          html`
-          <${Progress} counts=${counts} />
-          <div class="row">
-            <span class="key succeeded"><strong>${number(counts.succeeded)}</strong> succeeded</span>
-            <span class="key failed"><strong>${number(counts.failed)}</strong> failed</span>
-            ${counts.pending > 0 && html`<span class="key"><strong>${number(counts.pending)}</strong> to go</span>`}
-          </div>
-        `
-        }
+        ${hasProgress(summary) && html`<${Counts} counts=${counts} />`}
       </div>
       <${Facts} of=${facts} />
     <//>
     ${summary.notices.map((notice) => html`<${Notice} message=${notice} />`)}
     ${errors.length > 0 && html`<${Causes} errors=${errors} />`}
-    ${conflicts && html`<${Card} title="Fields that other managers own"><${Owners} owners=${ownersOf(conflicts)} /><//>`}
+    ${conflicts && html`<${Conflicts} conflicts=${conflicts} />`}
     ${counts.total > 0 && html`<${summary.steps ? Plan : Items} summary=${summary} />`}
   `;
 }
 
-function ownersOf(conflicts) {
+const Counts = ({ counts }) => html`
+  <${Progress} counts=${counts} />
+  <div class="row">
+    <span class="key succeeded"><strong>${number(counts.succeeded)}</strong> succeeded</span>
+    <span class="key failed"><strong>${number(counts.failed)}</strong> failed</span>
+    ${counts.pending > 0 && html`<span class="key"><strong>${number(counts.pending)}</strong> to go</span>`}
+  </div>
+`;
+
+function Conflicts({ conflicts }) {
   const byField = Map.groupBy(conflicts, ({ field }) => field);
-  return Object.fromEntries([...byField].map(([field, all]) => [field, all.map(({ manager }) => manager)]));
+  const owners = Object.fromEntries([...byField].map(([field, all]) => [field, all.map(({ manager }) => manager)]));
+  return html`<${Card} title="Fields that other managers own"><${Owners} owners=${owners} /><//>`;
 }

@@ -4,7 +4,7 @@ import { number, sentence } from "./format.js";
 import { html } from "./libraries.js";
 import { List, usePage } from "./list.js";
 import { Card, Choices, Empty, Table, Time } from "./parts.js";
-import { isOpen, kind, Progress, RequestState, timeTaken } from "./progress.js";
+import { hasProgress, isOpen, kind, Progress, RequestState, timeTaken } from "./progress.js";
 import { filterLink, links, parameter } from "./route.js";
 import { SearchBox } from "./search-box.js";
 
@@ -57,7 +57,7 @@ const row = (summary) => html`
       <div class="quiet brief">${kind(summary)} · ${summary.message}</div>
     </td>
     <td><${RequestState} summary=${summary} /></td>
-    <td class="wide">${summary.counts.total > 0 && html`<${Progress} counts=${summary.counts} />`}</td>
+    <td class="wide">${hasProgress(summary) && html`<${Progress} counts=${summary.counts} />`}</td>
     <td class="figure wide">${summary.counts.total > 0 && number(summary.counts.total)}</td>
     <td class="wide">${summary.manager}</td>
     <td class="wide quiet"><${Time} at=${summary.acceptedAt} /></td>

@@ -1,28 +1,12 @@
 // A page of machines as a tree of hosts, containers and units. The gateway lists each host before its containers.
 import { count } from "./format.js";
+import { Labels } from "./labels.js";
 import { html, useState } from "./libraries.js";
 import { State, Table, Tag } from "./parts.js";
 import { links } from "./route.js";
-import { byLabel } from "./search.js";
 
 const COLUMNS = { Machine: "", State: "", Address: "", Instance: "wide", Base: "wide", Labels: "wide" };
 const MOST_UNITS = 8;
-const MOST_LABELS = 3;
-
-export function Labels({ model, labels, most = Infinity }) {
-  const all = Object.entries(labels);
-  return html`
-    <span class="labels">
-      ${all
-        .slice(0, most)
-        .map(
-          ([key, value]) =>
-            html`<a class="label" href=${links.machines(model, byLabel(key, value))}>${key}=${value}</a>`,
-        )}
-      ${all.length > most && html`<span class="quiet">+${all.length - most}</span>`}
-    </span>
-  `;
-}
 
 export function Tree({ model, machines }) {
   const [closed, setClosed] = useState({});
@@ -58,17 +42,15 @@ const machineRow = (model, machine, depth, toggle) => html`
       <${Tag} when=${Boolean(machine.protect)}>protected<//>
     </td>
     <td><${State} state=${machine.state} /></td>
-    ${
-      machine.error
-        ? html`<td class="toned failed" colspan="3">${machine.error.message}</td>`
-        : html`
-          <td class="code">${machine.addresses[0]}</td>
-          <td class="code wide">${machine.instanceId}</td>
-          <td class="wide quiet">${machine.base}</td>
-        `
-    }
-    <td class="wide"><${Labels} model=${model} labels=${machine.labels} most=${MOST_LABELS} /></td>
+    ${machine.error ? html`<td class="toned failed" colspan="3">${machine.error.message}</td>` : whereabouts(machine)}
+    <td class="wide"><${Labels} model=${model} labels=${machine.labels} /></td>
   </tr>
+`;
+
+const whereabouts = ({ addresses, instanceId, base }) => html`
+  <td class="code">${addresses[0]}</td>
+  <td class="code wide">${instanceId}</td>
+  <td class="wide quiet">${base}</td>
 `;
 
 function unitRows(model, { id, units }, depth) {
