@@ -66,7 +66,8 @@ class ConsoleTest {
     @AfterEach
     void nothingWentWrongInTheBrowser() {
         page.context().close();
-        assertThat(trouble).allMatch(each -> expected != null && expected.matcher(each).find(), "was expected");
+        assertThat(trouble)
+                .allMatch(each -> expected != null && expected.matcher(each).find(), "was expected");
     }
 
     @Test
@@ -187,7 +188,9 @@ class ConsoleTest {
         assertThat(page.getByRole(AriaRole.ALERT)).containsText("did not answer");
         assertThat(link("default")).isVisible();
 
-        page.route("**/v1/**", call -> call.resume(new Route.ResumeOptions().setHeaders(Map.of("authorization", "Bearer old"))));
+        page.route(
+                "**/v1/**",
+                call -> call.resume(new Route.ResumeOptions().setHeaders(Map.of("authorization", "Bearer old"))));
         assertThat(page.getByRole(AriaRole.ALERT)).containsText("no longer accepts your token");
         expected = Pattern.compile("Failed to load resource");
     }
