@@ -52,26 +52,17 @@ public record Doctor(Findings findings, Map<String, String> environment, DataFol
     /** For gateways and workers on the Kafka that the file names. */
     public void checkRoles(@Nullable Path config, List<Role> roles) {
         checkFolder();
-        ConfigurationFile fullest = null;
-        for (Role role : roles) {
-            List<ConfigurationFile> read = new ArrayList<>();
-            findings.attempt(CONFIGURATION, () -> {
-                ConfigurationFile file = ConfigurationFile.read(config, role, environment);
-                read.add(file);
-                if (role == Role.GATEWAY) {
-                    checkGateway(file, adminToken().orElse(null));
-                } else {
-                    checkWorker(file, file.values().providers());
-                }
-            });
-            fullest = Iterables.getFirst(read, fullest);
-        }
-        if (fullest != null) {
-            Configuration values = fullest.values();
-            new KafkaChecks(findings, values.topics(), values.providers().keySet())
-                    .run(fullest.locating(Configuration::kafkaClient));
-        }
-    }
+Optional<ConfigurationFile> gateway = read(config, Role.GATEWAY, roles);
+gateway.ifPresent(file -> findings.attempt(CONFIGURATION, () -> checkGateway(file, adminToken().orElse(null))));
+Optional<ConfigurationFile> worker = read(config, Role.WORKER, roles);
+worker.ifPresent(file -> findings.attempt(CONFIGURATION, () -> checkWorker(file, file.values().providers())));
+// Only a worker's reading has the providers, and so their topics.
+worker.or(() -> gateway).ifPresent(file -> new KafkaChecks(findings, file.values().topics(), file.values().providers().keySet()).run(file.locating(Configuration::kafkaClient)));
+}
+
+private Optional<ConfigurationFile> read(@Nullable Path config, Role role, List<Role> wanted) {
+return wanted.contains(role) ? findings.obtain(CONFIGURATION, () -> ConfigurationFile.read(config, role, environment)) : Optional.empty();
+}
 
     private void checkGateway(ConfigurationFile file, @Nullable String adminToken) {
         GatewaySettings settings = new Roles(new Roles.Ground(file, Map.of(), folder.path(), false), new Parts())

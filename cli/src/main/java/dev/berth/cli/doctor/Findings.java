@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints each finding once, as it is made. */
 public final class Findings {
-    private enum Verdict {
+    private static final String USUAL_FIX = "correct that, and run this again; docs/configuration.md lists the settings";
+
+private enum Verdict {
         OK,
         WARN,
         FAIL
@@ -28,22 +30,30 @@ public final class Findings {
         this.console = console;
     }
 
-    /** Runs checks. One that refuses is a failure of the subject, and ends those that depend on it. */
+    /** Empty if the step refuses, which is a failure of the subject. */
+<T> Optional<T> obtain(String subject, Supplier<T> step) {
+try {
+return Optional.of(step.get());
+} catch (Refusal refusal) {
+fail(subject, refusal.fault(), USUAL_FIX);
+return Optional.empty();
+}
+}
+
+/** Runs checks. One that refuses is a failure of the subject, and ends those that depend on it. */
     public void attempt(String subject, Runnable checks) {
-        attempt(subject, "correct that, and run this again; docs/configuration.md lists the settings", checks);
+        attempt(subject, USUAL_FIX, checks);
     }
 
     void attempt(String subject, String usualFix, Runnable checks) {
         try {
             checks.run();
         } catch (Refusal refusal) {
-            Fault fault = refusal.fault();
-            fail(
-                    subject,
-                    (fault.at() == null ? "" : fault.at() + ": ") + fault.message(),
-                    requireNonNullElse(fault.hint(), usualFix));
-        }
-    }
+            fail(subject, refusal.fault(), usualFix); } }
+
+private void fail(String subject, Fault fault, String usualFix) {
+fail(subject, (fault.at() == null ? "" : fault.at() + ": ") + fault.message(), requireNonNullElse(fault.hint(), usualFix));
+}
 
     void ok(String subject, String message) {
         add(new Finding(Verdict.OK, subject, message), null);
