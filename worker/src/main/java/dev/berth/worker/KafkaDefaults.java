@@ -11,11 +11,16 @@ public final class KafkaDefaults {
     public static Map<String, Object> consumer(WorkerSettings worker, String member) {
         Map<String, Object> properties = new HashMap<>(Map.of(
                 // The least that brokers allow by default: how long a killed worker's partitions stay with it.
-                "session.timeout.ms", 6000,
+                "session.timeout.ms",
+                6000,
                 // How soon the others hear that a worker has left.
-                "heartbeat.interval.ms", 500,
-                "retry.backoff.ms", 5,
-                "enable.metrics.push", false));
+                "heartbeat.interval.ms",
+                worker.alone() ? 2000 : 500,
+                // Its heartbeat thread wakes this often, even when there is nothing to do.
+                "retry.backoff.ms",
+                100,
+                "enable.metrics.push",
+                false));
         if (worker.alone()) {
             properties.put("group.instance.id", member);
         }

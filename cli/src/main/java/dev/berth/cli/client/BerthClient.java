@@ -120,8 +120,9 @@ public final class BerthClient {
         return list(modelPath(model) + "/machines", query.toString(), MachineView.class);
     }
 
-    public Stream<ApplicationView> applications(String model) {
-        return list(modelPath(model) + "/applications", "", ApplicationView.class);
+    /** Each with its count of units, and with the units themselves only if they are wanted. */
+    public Stream<ApplicationView> applications(String model, boolean withUnits) {
+        return list(modelPath(model) + "/applications", withUnits ? "" : parameter("units", 0), ApplicationView.class);
     }
 
     /** A model's requests, newest first; all of them if no state is given. */

@@ -71,7 +71,7 @@ final class LookCommands {
             return (client, deadline) -> {
                 Status status = new Status(
                         client.model(name),
-                        client.applications(name).toList(),
+                        client.applications(name, format != Format.TABLE).toList(),
                         client.machines(name, new MachineFilter(labels, request, state))
                                 .toList());
                 if (format != Format.TABLE) {

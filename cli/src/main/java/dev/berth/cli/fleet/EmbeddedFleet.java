@@ -58,6 +58,8 @@ public record EmbeddedFleet(Endpoint endpoint, EmbeddedBroker broker) {
         if (!plan.lasting()) {
             // A consumer that closes first waits out its last fetch, and the user waits for that.
             kafka.put("fetch.max.wait.ms", "30");
+            // It starts and stops sooner, and is never idle for long enough to mind the wake-ups.
+            kafka.putAll(Map.of("retry.backoff.ms", "5", "poll.ms", "25"));
         }
         Roles roles =
                 new Roles(new Roles.Ground(config.file(), kafka, hold.folder().path(), true), parts);

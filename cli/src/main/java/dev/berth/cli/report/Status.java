@@ -43,7 +43,7 @@ public record Status(ModelView model, List<ApplicationView> applications, List<M
         for (ApplicationView application : applications) {
             table.row(
                     application.name(),
-                    application.units().size(),
+                    application.unitCount(),
                     application.base(),
                     application.image(),
                     Table.pairs(application.constraints()),

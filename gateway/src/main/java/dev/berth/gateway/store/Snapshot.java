@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
@@ -50,9 +50,9 @@ public final class Snapshot implements AutoCloseable {
 
     /**
      * Visits the keys that are under every prefix. Each cursor leaps to where the one ahead is, so a rare term beside
-     * a common one costs what the rare one does.
+     * a common one costs what the rare one does. The visitor can also have the value under the first prefix.
      */
-    public void intersect(List<Key> prefixes, Key from, Predicate<Key> visitor) {
+    public void intersect(List<Key> prefixes, Key from, BiPredicate<Key, Supplier<byte[]>> visitor) {
         List<Cursor> cursors = prefixes.stream().map(Cursor::new).toList();
         try {
             int turn = 0;
@@ -65,7 +65,9 @@ public final class Snapshot implements AutoCloseable {
                     agreed = candidate.equals(found) ? agreed + 1 : 1;
                     candidate = found;
                 } else {
-                    candidate = visitor.test(candidate) ? cursors.get(turn).next() : null;
+                    candidate = visitor.test(candidate, cursors.get(0).iterator::value)
+                            ? cursors.get(turn).next()
+                            : null;
                     agreed = 1;
                 }
             }

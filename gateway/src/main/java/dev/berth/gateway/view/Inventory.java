@@ -1,7 +1,5 @@
 package dev.berth.gateway.view;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.berth.gateway.store.Key;
 import dev.berth.gateway.store.Snapshot;
@@ -56,13 +54,11 @@ public final class Inventory {
             if (filter.state() == null ? census.isEmpty() : census.hasNone(filter.state())) {
                 return page;
             }
-            Key machines = Layout.machines(model);
             filter.find(
                     snapshot,
                     model,
                     after,
-                    id -> page.offer(
-                            Layout.machineAt(id, 0).text(), () -> requireNonNull(snapshot.get(machines.then(id)))));
+                    (id, json) -> page.offer(Layout.machineAt(id, 0).text(), json));
             return page;
         });
     }
@@ -83,14 +79,8 @@ public final class Inventory {
 
     /** Across all models. */
     public Map<MachineState, Long> machinesByState() {
-        return store.read(snapshot -> {
-            Census total = Census.read(null);
-            snapshot.scan(Layout.CENSUSES, Key.EMPTY, (model, json) -> {
-                Census.read(json).machines().forEach(total::add);
-                return true;
-            });
-            return total.machines();
-        });
+        return store.read(
+                snapshot -> Census.read(snapshot.get(Layout.FLEET_CENSUS)).machines());
     }
 
     /** Of one model, or if that is null, of all the visible ones. */
@@ -114,13 +104,16 @@ public final class Inventory {
 
     private static ObjectNode withUnits(Snapshot snapshot, String model, ObjectNode application, int mostUnits) {
         String name = application.path("name").asText();
-        List<Key> keys = snapshot.keys(Layout.units(model, name));
-        List<ApplicationView.Unit> units = keys.stream()
-                .limit(mostUnits)
-                .map(unit -> new ApplicationView.Unit(
-                        new UnitName(name, unit.firstNumber()), Layout.machineAt(unit, Long.BYTES)))
-                .toList();
-        return application.putPOJO("units", units).put("unitCount", keys.size());
+        List<ApplicationView.Unit> units = new ArrayList<>();
+        snapshot.scan(
+                Layout.units(model, name),
+                Key.EMPTY,
+                (unit, nothing) -> units.size() < mostUnits
+                        && units.add(new ApplicationView.Unit(
+                                new UnitName(name, unit.firstNumber()), Layout.machineAt(unit, Long.BYTES))));
+        return application
+                .putPOJO("units", units)
+                .put("unitCount", Headcounts.count(snapshot.get(Layout.unitCount(model, name))));
     }
 
     private static ModelStatus status(Snapshot snapshot, ModelView model) {
@@ -128,7 +121,7 @@ public final class Inventory {
     }
 
     private static Census census(Snapshot snapshot, String model) {
-        return Census.read(snapshot.get(Layout.CENSUSES.text(model)));
+        return Census.read(snapshot.get(Layout.census(model)));
     }
 
     private static Key afterName(@Nullable String name) {

@@ -13,17 +13,25 @@ import dev.berth.schemas.summary.RequestState;
 /** Every key of the view. An index entry has no value, and ends as the key of the row that it points to does. */
 final class Layout {
     /** Raise this with any change here or to a stored value: the view is then rebuilt. */
-    static final int FORMAT = 2;
+    static final int FORMAT = 3;
 
     static final byte[] NO_VALUE = {};
     static final Key ORIGIN = Key.of('0');
     static final Key OFFSETS = Key.of('1');
     static final Key MODELS = Key.of('m');
-    static final Key CENSUSES = Key.of('c');
+    static final Key FLEET_CENSUS = Key.of('2');
 
     private static final Splitter SEGMENTS = Splitter.on('/');
 
     private Layout() {}
+
+    static Key census(String model) {
+        return Key.of('c').text(model);
+    }
+
+    static Key unitCount(String model, String application) {
+        return Key.of('#').text(model).text(application);
+    }
 
     static Key machines(String model) {
         return Key.of('h').text(model);

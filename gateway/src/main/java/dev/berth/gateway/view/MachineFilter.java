@@ -1,5 +1,7 @@
 package dev.berth.gateway.view;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.gateway.store.Key;
 import dev.berth.gateway.store.Snapshot;
 import dev.berth.schemas.inventory.MachineState;
@@ -10,7 +12,8 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +30,9 @@ public record MachineFilter(
         List<String> names,
         @Nullable MachineId within,
         boolean topLevel) {
-    /** Visits the keys of the machines that match, in order, until the visitor answers false. */
-    void find(Snapshot snapshot, String model, @Nullable MachineId after, Predicate<Key> visitor) {
+    /** Visits the key and the JSON of each machine that matches, in order, until the visitor answers false. */
+    void find(Snapshot snapshot, String model, @Nullable MachineId after, BiPredicate<Key, Supplier<byte[]>> visitor) {
+        Key machines = Layout.machines(model);
         List<Key> indexes = indexes(model);
         Key host = within == null ? Key.EMPTY : Layout.machine(within);
         Deque<Key> starts = new ArrayDeque<>();
@@ -37,7 +41,7 @@ public record MachineFilter(
                         ? host
                         : Layout.machine(after).next());
         while (!starts.isEmpty()) {
-            snapshot.intersect(indexes, starts.remove(), key -> {
+            snapshot.intersect(indexes.isEmpty() ? List.of(machines) : indexes, starts.remove(), (key, value) -> {
                 if (!key.startsWith(host)) {
                     return false;
                 }
@@ -46,7 +50,9 @@ public record MachineFilter(
                     starts.add(Layout.machine(Layout.machineAt(key, 0).root()).end());
                     return false;
                 }
-                return visitor.test(key);
+                // Looking a row up costs more as the store grows, and stepping to the next one does not.
+                return visitor.test(
+                        key, indexes.isEmpty() ? value : () -> requireNonNull(snapshot.get(machines.then(key))));
             });
         }
     }
@@ -61,7 +67,7 @@ public record MachineFilter(
         if (state != null) {
             indexes.add(Layout.machinesInState(model, state));
         }
-        return indexes.isEmpty() ? List.of(Layout.machines(model)) : indexes;
+        return indexes;
     }
 
     private static Key indexOfName(String model, String name) {

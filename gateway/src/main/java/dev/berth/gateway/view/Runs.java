@@ -90,7 +90,7 @@ public final class Runs {
             snapshot.intersect(
                     indexes,
                     after == null ? Key.EMPTY : Layout.run(after).next(),
-                    run -> page.offer(Long.toString(Layout.runAt(run)), () -> listed(snapshot, model, run)));
+                    (run, value) -> page.offer(Long.toString(Layout.runAt(run)), () -> listed(snapshot, model, run)));
             return page;
         });
     }

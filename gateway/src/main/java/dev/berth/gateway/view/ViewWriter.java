@@ -36,11 +36,12 @@ public final class ViewWriter {
     private final Batch batch;
     private final Map<Integer, Long> offsets = new HashMap<>();
     private final Map<Key, Gathering> gatherings = new HashMap<>();
-    private final Map<String, Census> censuses = new HashMap<>();
+    private final Headcounts headcounts;
     private List<Change> changes = new ArrayList<>();
 
     public ViewWriter(Store store) {
         batch = new Batch(store);
+        headcounts = new Headcounts(batch);
     }
 
     /** Where a partition's unread records start, if any of it has been read. */
@@ -110,20 +111,20 @@ public final class ViewWriter {
         var machine = result == null ? null : ResultReader.part(result, "machine", MachineTerms.class);
         List<Key> indexes = machine == null ? List.of() : machine.value().indexes(model);
         Key key = Layout.machines(model).then(id);
-        Census census = censuses.computeIfAbsent(model, name -> Census.read(batch.get(Layout.CENSUSES.text(name))));
+
         byte[] stored = batch.get(key);
         List<Key> oldIndexes = List.of();
         if (stored != null) {
             MachineTerms old = Json.read(stored, MachineTerms.class);
             oldIndexes = old.indexes(model);
-            census.add(old.state(), -1);
+            headcounts.add(model, old, -1);
         }
         reindex(id, oldIndexes, indexes);
         if (machine == null) {
             batch.delete(key);
         } else {
             batch.put(key, machine.json());
-            census.add(machine.value().state(), 1);
+            headcounts.add(model, machine.value(), 1);
         }
     }
 
@@ -191,17 +192,11 @@ public final class ViewWriter {
 
     private void write() {
         gatherings.forEach((key, gathering) -> batch.put(key, Json.write(gathering.tally())));
-        censuses.forEach((model, census) -> {
-            if (census.isEmpty()) {
-                batch.delete(Layout.CENSUSES.text(model));
-            } else {
-                batch.put(Layout.CENSUSES.text(model), Json.write(census));
-            }
-        });
+        headcounts.write();
         offsets.forEach((partition, offset) -> batch.put(Layout.OFFSETS.number(partition), Longs.toByteArray(offset)));
         batch.commit();
         gatherings.clear();
-        censuses.clear();
+
         offsets.clear();
     }
 }

@@ -245,6 +245,16 @@ class ViewTest {
     }
 
     @Test
+    void theFleetsCensusFollowsEveryModelAcrossCommits() {
+        commit(machine("m", "0"), machine("m", "1"), machine("n", "0"));
+        remove(machine("m", "0"));
+        commit(machine("n", "0", "state", "failed"), machine("n", "1"));
+
+        assertThat(Maps.filterValues(inventory.machinesByState(), count -> count > 0))
+                .isEqualTo(Map.of(MachineState.RUNNING, 2L, MachineState.FAILED, 1L));
+    }
+
+    @Test
     void activityCountsEachEndedRequestOnceInThePeriodOfItsEnd() {
         Instant now = Instant.parse("2027-01-02T10:30:30Z");
         var partial = run("m", "a", 1, "partial", 3, "endedAt", now.minusSeconds(31));

@@ -14,7 +14,7 @@ final class Idle implements Scenario {
 
     @Override
     public int size() {
-        return 15;
+        return 30;
     }
 
     @Override

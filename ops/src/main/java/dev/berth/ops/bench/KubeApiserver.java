@@ -9,6 +9,7 @@ import io.vertx.core.net.SocketAddress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -85,10 +86,12 @@ final class KubeApiserver implements Peer {
 
         AtomicInteger objects = new AtomicInteger();
         return size -> {
+            Duration before = ownCpuTime();
             double seconds = Figure.secondsFor(() ->
                     Http.inParallel(size, AT_ONCE, number -> apply(http, "m" + objects.incrementAndGet())));
             return List.of(
                     Figure.rate("objects", size, seconds),
+                    new Figure("client CPU", ownCpuTime().minus(before).toNanos() / 1e3 / size, "us/item"),
                     new Figure("peak resident, with etcd", server.peakResidentMib() + etcd.peakResidentMib(), "MiB"));
         };
     }
@@ -127,6 +130,10 @@ final class KubeApiserver implements Peer {
                 "/api/v1/namespaces/default/configmaps/" + name + "?fieldManager=bench",
                 "application/apply-patch+yaml",
                 Json.write(object));
+    }
+
+    private static Duration ownCpuTime() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
 
     private static String url(int port) {

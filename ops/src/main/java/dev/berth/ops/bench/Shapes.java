@@ -61,12 +61,12 @@ final class Shapes {
         trial.command("`berth status --label`", 0, ": " + REPEATS + " running", "status", "--label", "rare=yes");
         trial.command("`berth request` of N", 0, size + " machines", "request", "many");
 
-        trial.run("refresh N", trial.op("refresh"), size + REPEATS);
         trial.run("remove one by request", trial.op("remove-machines", "request", "few-0"), 1);
         trial.run(
                 "remove two by labels",
                 trial.op("remove-machines", "labels", Map.of("tier", "web", "rare", "yes")),
                 REPEATS - 1);
+        trial.run("refresh N", trial.op("refresh"), size);
         trial.run("remove N/2 by label", trial.op("remove-machines", "labels", Map.of("half", "first")), half);
         trial.page("first page, just after that", "machines", size - half);
         List<String> rest = names("", half, size);
@@ -138,6 +138,7 @@ final class Shapes {
         trial.repeat("scale out by one", number -> trial.op("scale", "application", "web", "delta", 1), 1);
         trial.repeat("scale in by one", number -> trial.op("scale", "application", "web", "delta", -1), 1);
         trial.page("list an application with its N units", "applications", 1);
+        trial.page("list it without them", "applications?units=0", 1);
         trial.command("`berth status --state failed`", 0, "no machines", "status", "--state", "failed");
         trial.run("scale in by N/2", trial.op("scale", "application", "web", "units", half), size - half);
         trial.run("scale out by N/2", trial.op("scale", "application", "web", "units", size), size - half);
@@ -204,14 +205,15 @@ final class Shapes {
         List<String> models = names(trial.model + "-", 0, trial.size);
         trial.runEach(
                 "add N", trial.size, number -> trial.op("add-model", "model", models.get(number), "provider", Api.SIM));
+        int tenth = Math.max(1, trial.size / 10);
         trial.runEach(
-                "add a machine to each of N", trial.size, number -> trial.add(Map.of(), "model", models.get(number)));
+                "add a machine to each of N/10", tenth, number -> trial.add(Map.of(), "model", models.get(number)));
         trial.repeat("add one machine", number -> trial.add(Map.of()), 1);
         trial.get("list models", "/v1/models");
         trial.get("read the metrics", "/metrics");
         trial.command("`berth status`", 0, ": " + REPEATS + " running", "status");
         trial.command("`berth models` of N", 0, models.get(trial.size - 1), "models");
-        trial.runEach("destroy N", trial.size, number -> trial.op("destroy-model", "model", models.get(number)));
+        trial.runEach("destroy N/10", tenth, number -> trial.op("destroy-model", "model", models.get(number)));
     }
 
     private static void destroy(Trial trial) {

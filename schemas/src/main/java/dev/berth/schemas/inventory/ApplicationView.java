@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An application. On the results topic {@code units} is empty: each machine names its own.
  *
+ * @param unitCount how many units it has, listed or not; only a gateway gives it
  * @param owners the managers of each field, by the field's path
  */
 public record ApplicationView(
@@ -18,6 +19,7 @@ public record ApplicationView(
         @Nullable String image,
         Map<String, Object> constraints,
         List<Unit> units,
+        @Nullable Integer unitCount,
         Map<String, List<String>> owners) {
     public record Unit(UnitName name, MachineId machine) {}
 }

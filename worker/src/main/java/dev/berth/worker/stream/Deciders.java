@@ -108,6 +108,9 @@ public final class Deciders implements AutoCloseable {
 
     private static Map<String, Object> properties(WorkerSettings worker, int partitions) {
         Map<String, Object> properties = KafkaDefaults.consumer(worker, "decider");
+        String backoff = StreamsConfig.RETRY_BACKOFF_MS_CONFIG;
+        // The producer has a shorter one under the same name.
+        properties.put(StreamsConfig.mainConsumerPrefix(backoff), properties.get(backoff));
         properties.putAll(KafkaDefaults.producer(worker));
         properties
                 .keySet()
@@ -123,8 +126,8 @@ public final class Deciders implements AutoCloseable {
                                                 partitions, Runtime.getRuntime().availableProcessors() / 2))),
                         // A ceiling: see Polls.
                         Map.entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 50),
-                        // How late a timer can be on an idle partition.
-                        Map.entry(StreamsConfig.POLL_MS_CONFIG, 25),
+                        // Records and timers end a poll early, so this only delays a start or a stop.
+                        Map.entry(StreamsConfig.POLL_MS_CONFIG, 250),
                         Map.entry(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000),
                         Map.entry(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false))
                 .forEach(properties::putIfAbsent);

@@ -82,6 +82,17 @@ class UnitsTest {
     }
 
     @Test
+    void spareMachinesOfManyShapesAreTakenZoneByZoneAndOldestFirst() {
+        MemoryFleet zoned = MemoryFleet.withModel("", new FakeRules(new Throughput(4, 1, 4, 0), List.of("a", "b")));
+        zoned.addMachines(
+                "{'placement':'zone=a','constraints':'mem=1G'},{'placement':'zone=b','constraints':'mem=1G','count':2},"
+                        + "{'placement':'zone=a','constraints':'mem=2G','count':3}");
+
+        assertThat(zoned.run("'op':'add-units','application':'web','count':7").units())
+                .containsExactly("web/0@0", "web/1@1", "web/2@2", "web/3@3", "web/4@4", "web/5@5", "web/6@6");
+    }
+
+    @Test
     void removingAUnitRemovesOnlyWhatWasMadeForItAndIsLeftEmpty() {
         fleet.addMachines("{}");
         addUnits("'count':3,'constraints':'container=lxd','to':['0','']");

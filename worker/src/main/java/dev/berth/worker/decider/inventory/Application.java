@@ -44,6 +44,12 @@ public record Application(
 
     ApplicationView view() {
         return new ApplicationView(
-                name, template.base(), template.image(), template.constraints().plain(), List.of(), fields.owners());
+                name,
+                template.base(),
+                template.image(),
+                template.constraints().plain(),
+                List.of(),
+                null,
+                fields.owners());
     }
 }

@@ -3,6 +3,8 @@ package dev.berth.worker.decider.stack;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Lists;
+import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.request.Limits;
 import dev.berth.schemas.request.Op;
@@ -42,7 +44,13 @@ public final class Refresh {
                 .filter(ReadMachine::isReadable)
                 .limit(Limits.ITEMS + 1)
                 .toList();
-        Limits.checkItems("stack", readable.size());
+        if (readable.size() > Limits.ITEMS) {
+            throw Fault.of(
+                            ErrorCode.LIMIT_EXCEEDED,
+                            "a refresh is limited to " + Limits.ITEMS + " machines, and there are more")
+                    .withHint("refresh one stack at a time")
+                    .refusal();
+        }
         run.outline(outline -> outline.doing(TASK));
         readable.forEach(machine -> run.add(new ReadMachine(machine.id(), 0, 0), Subject.of(machine.id())));
         run.add(new CountDrift(), null);

@@ -21,15 +21,18 @@ import dev.berth.worker.decider.inventory.Provenance;
 import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.Subject;
 import dev.berth.worker.decider.state.Table;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds or makes a machine for each new unit of one application. */
@@ -42,7 +45,9 @@ public final class UnitPlacer {
     private final Application application;
     private final Blueprint wanted;
     private final Map<Request, Placer.Checked> checked = new HashMap<>();
-    private @Nullable List<Reusable> reusable;
+    /** Each zone's shapes, oldest first, so that choosing for one unit costs a look at each zone and not each shape. */
+    private @Nullable List<Deque<Reusable>> reusable;
+
     private @Nullable List<String> zones;
 
     /** {@code spec} is what a machine made for one of the units should be. */
@@ -131,21 +136,23 @@ public final class UnitPlacer {
             MachineSpec asked = spec.toBuilder()
                     .constraints(placer.merged(spec.constraints()))
                     .build();
-            reusable = needsItsOwn
-                    ? new ArrayList<>()
-                    : inventory.clean().fitting(asked).stream()
-                            .map(Reusable::new)
-                            .collect(Collectors.toCollection(ArrayList::new));
+            reusable =
+                    needsItsOwn ? new ArrayList<>() : byZone(inventory.clean().fitting(asked));
         }
         while (!reusable.isEmpty()) {
-            Reusable best = Collections.min(
+            Deque<Reusable> best = Collections.min(
                     reusable,
-                    Comparator.comparingInt(each -> unitsIn(each.group.shape().zone())));
-            Machine machine = best.next();
+                    Comparator.comparing(
+                            Deque::element,
+                            Comparator.<Reusable>comparingInt(
+                                            each -> unitsIn(each.group.shape().zone()))
+                                    .thenComparingInt(each -> each.rank)));
+            Machine machine = best.element().next();
             if (machine != null) {
                 return machine;
             }
-            reusable.remove(best);
+            best.remove();
+            reusable.removeIf(Deque::isEmpty);
         }
         return null;
     }
@@ -161,6 +168,16 @@ public final class UnitPlacer {
             inventory.leases().cover(lease, unit);
         }
         return Subject.of(unit, machine);
+    }
+
+    private List<Deque<Reusable>> byZone(List<CleanMachines.Group> groups) {
+        Map<Optional<String>, Deque<Reusable>> byZone = new LinkedHashMap<>();
+        for (int rank = 0; rank < groups.size(); rank++) {
+            CleanMachines.Group group = groups.get(rank);
+            byZone.computeIfAbsent(Optional.ofNullable(group.shape().zone()), zone -> new ArrayDeque<>())
+                    .add(new Reusable(group, rank));
+        }
+        return new ArrayList<>(byZone.values());
     }
 
     private List<String> zones() {
@@ -180,10 +197,12 @@ public final class UnitPlacer {
     /** A walk over one shape's clean machines. */
     private final class Reusable {
         private final CleanMachines.Group group;
+        private final int rank;
         private long position;
 
-        Reusable(CleanMachines.Group group) {
+        Reusable(CleanMachines.Group group, int rank) {
             this.group = group;
+            this.rank = rank;
         }
 
         @Nullable
