@@ -64,8 +64,8 @@ record BrokerSettings(Path logs, int port, int controllerPort, String password) 
         settings.put("log.segment.bytes", 64 * MIB);
         settings.put("offsets.topic.segment.bytes", 4 * MIB);
         settings.put("transaction.state.log.segment.bytes", 4 * MIB);
-        settings.put("broker.session.timeout.ms", 3000);
-        settings.put("broker.heartbeat.interval.ms", 750);
+        settings.put("broker.session.timeout.ms", 1500);
+        settings.put("broker.heartbeat.interval.ms", 300);
         settings.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", 1000);
     }
 

@@ -46,7 +46,7 @@ public final class Api {
     private final PrometheusMeterRegistry metrics;
     private final Tokens tokens;
     private final List<Route> routes;
-    private final Buffers buffers = new Buffers(96L << 20, Duration.ofMinutes(1));
+    private final Buffers buffers = new Buffers(Bounds.BUFFERED_BYTES, Duration.ofMinutes(1));
     private final Meter.MeterProvider<Timer> calls;
 
     public Api(
