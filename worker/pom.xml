@@ -86,10 +86,27 @@
       <artifactId>logback-classic</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-junit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!-- The fuzz targets get a JVM of their own, since Jazzer instruments every class in it. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -103,6 +120,8 @@
               <excludes>
                 <exclude>**/*Test.class</exclude>
                 <exclude>**/*Test$*.class</exclude>
+                <exclude>**/*IT.class</exclude>
+                <exclude>formats/**</exclude>
                 <exclude>*.xml</exclude>
                 <exclude>*.properties</exclude>
               </excludes>

@@ -1,11 +1,15 @@
 package dev.berth.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.berth.schemas.request.MachineParams;
 import dev.berth.schemas.request.Op;
+import dev.berth.schemas.text.Names;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -159,14 +163,22 @@ final class MachineCommands {
         }
     }
 
-    @Command(name = "unprotect", header = "Let protected machines be removed again.", footer = "  berth unprotect 3")
+    @Command(
+            name = "unprotect",
+            header = "Let protected machines and units be removed again.",
+            footer = "  berth unprotect 3")
     static final class Unprotect extends RequestCommand {
-        @Parameters(arity = "1..*", paramLabel = "MACHINE", description = "Machine ids, such as 3 or 3/lxd/0.")
-        List<String> machines = new ArrayList<>();
+        @Parameters(
+                arity = "1..*",
+                paramLabel = "NAME",
+                description = "Machine ids, such as 3 or 3/lxd/0, or applications.")
+        List<String> names = new ArrayList<>();
 
         @Override
         Op op() {
-            return new Op.Unprotect(machines);
+            Map<Boolean, List<String>> isApplication =
+                    names.stream().collect(Collectors.partitioningBy(Names.APPLICATION::allows));
+            return new Op.Unprotect(requireNonNull(isApplication.get(false)), requireNonNull(isApplication.get(true)));
         }
     }
 }

@@ -82,7 +82,7 @@ class MachineCommandsTest {
         assertThat(machine.constraints()).isEqualTo(Map.of("mem", 2048, "cores", 2));
         assertThat(machine.disks()).extracting(Volume::size).containsExactly(1024L, 1024L, 3072L);
         assertThat(shell.berth("remove-machine 0 --force").exits(1).out()).contains("machine-protected");
-        shell.berth("unprotect 0").exits(0);
+        shell.berth("unprotect 0 no-such-application").exits(3);
         shell.berth("remove-machine 0").exits(0);
     }
 

@@ -72,15 +72,17 @@ public sealed interface Op {
         }
     }
 
-    /** Lifts {@code protect}, so that the machines can be removed. */
+    /** Lifts {@code protect}, so that the machines, and the units of the applications, can be removed. */
     @JsonTypeName("unprotect")
-    record Unprotect(List<String> machines) implements Op {
+    record Unprotect(List<String> machines, List<String> applications) implements Op {
         public Unprotect {
             machines = Fields.list(machines);
-            if (machines.isEmpty()) {
-                throw Fields.invalid("machines", "machines needs at least one entry");
+            applications = Fields.list(applications);
+            if (machines.isEmpty() && applications.isEmpty()) {
+                throw Fields.invalid("machines", "give machines or applications");
             }
-            Limits.checkItems("machines", machines.size());
+            applications.forEach(name -> Names.APPLICATION.check("applications", name));
+            Limits.checkItems("machines", machines.size() + (long) applications.size());
         }
     }
 

@@ -91,9 +91,9 @@ public final class Requests {
             throw new Refusal(
                     ErrorCode.INVALID_REQUEST,
                     "invalid JSON at line " + at.getLineNr() + ", column " + at.getColumnNr() + ": "
-                            + e.getOriginalMessage());
+                            + withoutQuotes(e.getOriginalMessage()));
         } catch (IOException e) {
-            throw new Refusal(ErrorCode.INVALID_REQUEST, "invalid JSON: " + e.getMessage());
+            throw new Refusal(ErrorCode.INVALID_REQUEST, "invalid JSON: its encoding is broken");
         }
     }
 
@@ -141,6 +141,15 @@ public final class Requests {
         } catch (NoSuchAlgorithmException | JsonProcessingException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Jackson quotes the text at fault, which may be a secret, and faults reach public topics. A field's name is none. */
+    private static String withoutQuotes(String message) {
+        if (message.startsWith("Duplicate field")) {
+            return message;
+        }
+        int expectation = message.lastIndexOf(": was expecting ");
+        return message.replaceFirst("(?s) ?['(:].*", "") + (expectation < 0 ? "" : message.substring(expectation));
     }
 
     /** JSON can spell half of a surrogate pair, which no store or provider can hold. */

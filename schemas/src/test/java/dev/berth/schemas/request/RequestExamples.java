@@ -18,7 +18,7 @@ public final class RequestExamples {
                 {"instanceId":"i-1","nonce":"n","hardware":"mem=8G","addresses":["192.0.2.1"]}]
                 "op":"remove-machines","machines":["0/lxd/1"],"force":true,"keepInstance":true
                 "op":"remove-machines","labels":{"role":"cache"},"request":"r0"
-                "op":"unprotect","machines":["0"]
+                "op":"unprotect","machines":["0"],"applications":["web"]
                 "op":"renew","request":"r0","ttl":"10m"
                 "op":"add-units","application":"web","count":2,"to":["lxd:0"],"base":"noble","constraints":"mem=1G",\
                 "networks":["lan"],"image":"nginx","userData":"x","ttl":"1d"

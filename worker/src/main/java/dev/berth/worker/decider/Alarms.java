@@ -15,6 +15,7 @@ import dev.berth.worker.decider.run.Workspace;
 import dev.berth.worker.decider.state.Publication;
 import dev.berth.worker.decider.state.Timers;
 import dev.berth.worker.decider.work.RemoveMachine;
+import dev.berth.worker.decider.work.Surveys;
 import java.util.function.Supplier;
 
 /** What each timer is for. */
@@ -22,6 +23,7 @@ final class Alarms {
     private static final int STEPS_EXPIRED_AT_ONCE = 8192;
     private static final int STEPS_PER_RUN = 16;
     private static final long EXPIRY_PAUSE_MILLIS = 60_000;
+    private static final long CATCH_UP_MILLIS = 600_000;
     private static final long LEASE_RECHECK_MILLIS = 10_000;
     private static final long LEASE_LONGEST_RECHECK_MILLIS = 3_600_000;
 
@@ -68,29 +70,31 @@ final class Alarms {
     /** Runs are numbered in order of acceptance, so they expire in order too. */
     private static void forgetOldRuns(Workspace workspace) {
         long now = workspace.now();
+        long dueAt = workspace.timers().get(Timers.EXPIRY);
+        // After a long stop, what was under way must first end and be heard of, however old it now is.
+        boolean wasStopped = now - dueAt > CATCH_UP_MILLIS;
+        long horizon = wasStopped ? dueAt - 2 * CATCH_UP_MILLIS : now;
         for (int budget = STEPS_EXPIRED_AT_ONCE; budget > 0; ) {
             OpenRun run = workspace.runs().find(workspace.counters().get(Workspace.Count.LAST_EXPIRED_RUN) + 1);
             long expiresAt = run == null ? Timers.NEVER : run.heading().acceptedAt() + Limits.ID_MEMORY.toMillis();
-            if (run == null || expiresAt > now || !run.hasEnded()) {
-                workspace.timers().set(Timers.EXPIRY, Math.max(expiresAt, now + EXPIRY_PAUSE_MILLIS));
+            if (run == null || expiresAt > horizon || !run.hasEnded()) {
+                long pause = wasStopped ? CATCH_UP_MILLIS : EXPIRY_PAUSE_MILLIS;
+                workspace.timers().set(Timers.EXPIRY, Math.max(expiresAt, now + pause));
+                new Surveys(workspace).forgetOld();
                 return;
             }
             budget -= STEPS_PER_RUN + run.size();
             forget(workspace, run);
         }
-        workspace.timers().set(Timers.EXPIRY, now);
+        workspace.timers().set(Timers.EXPIRY, wasStopped ? dueAt : now);
     }
 
     private static void forget(Workspace workspace, OpenRun run) {
         String model = run.heading().model();
         run.steps().map(Step::work).forEach(work -> {
             if (work instanceof RemoveMachine removal
-                    && removal.options().contains(RemoveMachine.Option.KEEP_INSTANCE)
-                    && run.inventory().machines().find(removal.machine()) == null) {
-                workspace
-                        .abandoned()
-                        .kept(run.inventory().ref(), removal.machine())
-                        .set(null);
+                    && removal.options().contains(RemoveMachine.Option.KEEP_INSTANCE)) {
+                workspace.abandoned().forgetKept(run.inventory().ref(), removal.machine(), run.number());
             }
         });
         workspace.publish(Publication.gone(ResultKey.verdict(model, run.number())));

@@ -36,8 +36,8 @@ final class Sweeper {
     private static final int TOKENS_PER_CALL = 1024;
     private static final int CALLS_PER_ROUND = 64;
     private static final long PAUSE_MILLIS = 250;
-    /** A provider or host that has not answered for this long is taken to be gone. */
-    private static final long PATIENCE_MILLIS = Duration.ofDays(30).toMillis();
+    /** After a month of unanswered looks a provider or host is taken to be gone. Time with Berth stopped is no part of it. */
+    private static final long MAX_LOOKS = Duration.ofDays(30).toMillis() / Abandoned.SETTLE_MILLIS;
 
     private record Place(
             ModelRef model, List<Host> hosts, @Nullable SshAddress ssh) {
@@ -67,7 +67,7 @@ final class Sweeper {
                         && due.size() < CALLS_PER_ROUND;
                 taken++) {
             entries.remove(first.number());
-            if (now < first.value().quietAt() + PATIENCE_MILLIS) {
+            if (first.value().looks() < MAX_LOOKS && !workspace.abandoned().wentWithHost(first.value())) {
                 due.computeIfAbsent(Place.of(first.value()), absent -> new ArrayList<>())
                         .add(first.value());
             }
@@ -94,8 +94,7 @@ final class Sweeper {
                 // Its delete is most likely just behind it.
                 workspace.abandoned().add(model, target, workspace.now());
             } else {
-                Abandoned.Entry entry =
-                        new Abandoned.Entry(model, target, 0, workspace.now() + Abandoned.SETTLE_MILLIS);
+                Abandoned.Entry entry = workspace.abandoned().entry(model, target, workspace.now());
                 late.computeIfAbsent(Place.of(entry), absent -> new ArrayList<>())
                         .add(entry);
             }
@@ -135,13 +134,11 @@ final class Sweeper {
     }
 
     private void ask(List<Abandoned.Entry> together) {
-        long dueAt = workspace.now() + Abandoned.SETTLE_MILLIS;
+
         for (List<Abandoned.Entry> part : Lists.partition(together, TOKENS_PER_CALL)) {
             long last = 0;
             for (Abandoned.Entry entry : part) {
-                last = workspace
-                        .abandoned()
-                        .append(new Abandoned.Entry(entry.model(), entry.target(), dueAt, entry.quietAt()));
+                last = workspace.abandoned().append(entry.askedAbout(workspace.now()));
             }
             ModelRef model = part.get(0).model();
             if (workspace.settings().providers().containsKey(model.provider())) {
@@ -154,9 +151,12 @@ final class Sweeper {
 
     private boolean isWanted(ModelRef model, Target target) {
         Machine machine = workspace.inventory(model).machines().find(target.machine());
-        return machine == null
-                ? workspace.abandoned().kept(model, target.machine()).get() != null
-                : machine.state() != MachineState.FAILED
-                        && target.token().equals(machine.status().token());
+        if (machine == null) {
+            Abandoned.Kept kept =
+                    workspace.abandoned().kept(model, target.machine()).get();
+            return kept != null && kept.token().equals(target.token());
+        }
+        return machine.state() != MachineState.FAILED
+                && target.token().equals(machine.status().token());
     }
 }

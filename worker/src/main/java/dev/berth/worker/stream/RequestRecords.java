@@ -94,12 +94,12 @@ final class RequestRecords {
                 : headers;
     }
 
-    /** The start of the record, cut before any field that may hold a secret. */
+    /** The start of the record, cut before any field that may hold a secret, and before any spelling that could hide one. */
     static String excerpt(byte @Nullable [] value) {
         return value == null
                 ? ""
                 : new String(value, 0, Math.min(value.length, EXCERPT_BYTES), UTF_8)
-                        .replaceFirst("(?is)(user.?data|bundle|overlays|data_base64).*", "$1…");
+                        .replaceFirst("(?is)(?:(user.?data|bundle|overlays|data_base64)|\\\\u|\\x00).*", "$1…");
     }
 
     private static Request bind(ObjectNode tree, @Nullable Refusal earlier, Headers headers) {

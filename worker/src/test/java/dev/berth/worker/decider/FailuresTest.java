@@ -295,4 +295,31 @@ class FailuresTest {
         assertThat(fleet.cloud.calls).containsExactly("create 0", "delete 0");
         assertThat(fleet.feed.machines()).isEmpty();
     }
+
+    @Test
+    void throttlingDelaysItemsAndFailsNone() {
+        fleet.cloud.beforeCreate = order ->
+                fleet.now < MemoryFleet.START + 600_000 ? FakeCloud.failure(PROVIDER_UNAVAILABLE, "slow down") : null;
+
+        Feed.Report report = fleet.addMachines("{'count':20}");
+
+        assertThat(report.machines()).hasSize(20);
+        // Only the window's 8 are tried meanwhile, ever less often.
+        assertThat(fleet.cloud.calls).hasSize(8 * 43 + 20);
+    }
+
+    @Test
+    void aModelIsNotLeftClosedByADestroyThatABugBrokeOff() {
+        fleet.addMachines("{}");
+        Feed.Report destroy = fleet.send("'op':'destroy-model'");
+        fleet.bugsExpected = true;
+        fleet.sabotage = decision -> {
+            if (fleet.bugs.size() < 2) {
+                throw new IllegalStateException("a bug, and another in stopping for it");
+            }
+        };
+        assertThat(fleet.finish(destroy).codes()).containsExactly(INTERNAL);
+
+        assertThat(fleet.run("'op':'destroy-model'").status.message()).isEqualTo("destroyed model m");
+    }
 }

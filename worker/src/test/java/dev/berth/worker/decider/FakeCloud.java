@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
+import dev.berth.schemas.placement.Base;
+import dev.berth.schemas.placement.MachineId;
 import dev.berth.worker.action.Answer;
 import dev.berth.worker.action.Instance;
 import dev.berth.worker.action.MachineSpec;
 import dev.berth.worker.action.ModelRef;
 import dev.berth.worker.action.ProviderFacts;
 import dev.berth.worker.action.Target;
+import dev.berth.worker.action.Token;
 import dev.berth.worker.provider.Provider;
 import dev.berth.worker.provider.SpecDiff;
 import java.util.ArrayList;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import org.junit.jupiter.api.Order;
 
 /** A provider whose records a test can read, and whose answers it can bend. */
 public final class FakeCloud implements Provider {
@@ -27,7 +31,7 @@ public final class FakeCloud implements Provider {
         MachineSpec spec;
         public boolean running = true;
 
-        public Server(Target target, MachineSpec spec) {
+        Server(Target target, MachineSpec spec) {
             this.target = target;
             this.spec = spec;
         }
@@ -53,6 +57,12 @@ public final class FakeCloud implements Provider {
 
     public static String key(ModelRef model, Target target) {
         return requireNonNullElse(target.imported(), target.token().text(model));
+    }
+
+    /** Adds an instance that Berth did not make. */
+    public void makeByHand(String id) {
+        Target target = new Target(new MachineId(id), new Token(-1, 0, 1), id, List.of(), null, List.of(), id);
+        servers.put(id, new Server(target, MachineSpec.of(Base.DEFAULT)));
     }
 
     List<String> machines() {

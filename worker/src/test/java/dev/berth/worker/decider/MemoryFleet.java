@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A partition with a provider, the real caller and a reader of results, and a clock that the test moves. */
-final class MemoryFleet extends MemoryPartition {
+class MemoryFleet extends MemoryPartition {
 
     final FakeCloud cloud = new FakeCloud();
     final Feed feed = new Feed();

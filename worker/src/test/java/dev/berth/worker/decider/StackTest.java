@@ -18,6 +18,7 @@ import static dev.berth.worker.decider.Bundles.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.inventory.MachineView;
 import dev.berth.schemas.placement.Base;
@@ -303,5 +304,24 @@ class StackTest {
         assertThat(steps(site.plan("machines: {a: {user-data: hunter3}}")))
                 .containsExactly("replace machine:a user-data");
         assertThat(fleet.feed.latest.toString()).doesNotContain("hunter");
+    }
+
+    @Test
+    void aProtectedApplicationThatNoApplyCanUnprotectIsFreedByUnprotect() {
+        MemoryFleet own = MemoryFleet.withModel("");
+        Bundles shop = new Bundles(own, "shop", "deploy");
+        String guarded = "applications: {web: {num_units: 1, image: two, protect: true}}";
+        shop.apply("applications: {web: {num_units: 1, image: one}}");
+        own.cloud.capacity = 1;
+        shop.apply(guarded, "allowDestroy");
+        assertThat(shop.apply(guarded.replace("true", "false"), "allowDestroy").faults())
+                .extracting(Fault::hint)
+                .containsExactly("lift that with: berth unprotect web -m m");
+
+        assertThat(own.run("'op':'unprotect','applications':['web','db']").codes())
+                .containsExactly(ErrorCode.APPLICATION_NOT_FOUND);
+
+        assertThat(shop.destroy().faults()).isEmpty();
+        assertThat(own.cloud.machines()).isEmpty();
     }
 }

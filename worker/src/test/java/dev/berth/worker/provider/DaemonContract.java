@@ -57,6 +57,19 @@ public abstract class DaemonContract extends ProviderContract {
     }
 
     @Test
+    void aSweepFindsAVolumeThatHasNoInstance() throws IOException {
+        Order order = model.machine(withDisks());
+        String name = order.target().name();
+        for (int calls = 1; namesBeginning(name).isEmpty(); calls++) {
+            assertThat(model.has(order)).isFalse();
+            createUntilKilled(order, calls);
+        }
+
+        assertThat(namesBeginning(name)).containsExactly(name + "-d0");
+        assertThat(model.has(order)).isTrue();
+    }
+
+    @Test
     void racingCreatesOfOneMachineMakeOneInstance() throws IOException {
         Order order = model.machine(withDisks());
 

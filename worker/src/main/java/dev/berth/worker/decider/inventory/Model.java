@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A model's settings. {@code removing} is set while a {@code destroy-model} is under way. */
+/** A model's settings. {@code removedBy} is the run of a {@code destroy-model} that is under way. */
 public record Model(
         ModelRef ref,
         boolean simulated,
@@ -20,17 +20,21 @@ public record Model(
         Constraints constraints,
         @Nullable Integer maxMachines,
         Map<BlockLevel, String> blocks,
-        boolean removing) {
+        @Nullable Long removedBy) {
     public static Key<Model> key(String name) {
         return Key.of(Model.class, "model/" + name);
     }
 
     public Model withBlocks(Map<BlockLevel, String> blocks) {
-        return new Model(ref, simulated, base, constraints, maxMachines, ImmutableSortedMap.copyOf(blocks), removing);
+        return new Model(ref, simulated, base, constraints, maxMachines, ImmutableSortedMap.copyOf(blocks), removedBy);
     }
 
-    public Model withRemoving(boolean removing) {
-        return new Model(ref, simulated, base, constraints, maxMachines, blocks, removing);
+    public Model removedBy(@Nullable Long run) {
+        return new Model(ref, simulated, base, constraints, maxMachines, blocks, run);
+    }
+
+    public boolean removing() {
+        return removedBy != null;
     }
 
     /** The widest block that forbids what this level does. */
@@ -50,6 +54,6 @@ public record Model(
                 constraints.plain(),
                 maxMachines,
                 blocks,
-                removing);
+                removing());
     }
 }

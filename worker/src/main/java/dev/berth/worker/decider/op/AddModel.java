@@ -44,7 +44,7 @@ final class AddModel {
                                 .effective()),
                 op.maxMachines(),
                 Map.of(),
-                false);
+                null);
         run.outline(outline -> outline.in(model));
         run.inventory().setModel(model);
         Spellings.notice(run, op.constraints());

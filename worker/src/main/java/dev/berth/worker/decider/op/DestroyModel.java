@@ -28,7 +28,7 @@ final class DestroyModel {
                         .units(application.name())
                         .findFirst()
                         .ifPresent(gate::checkRemovable));
-        inventory.setModel(inventory.model().withRemoving(true));
+        inventory.setModel(inventory.model().removedBy(run.number()));
         run.outline(outline -> outline.doing(Tasks.REMOVE_MACHINES));
         if (run.heading().dryRun()) {
             Ops.say(run, "destroy", "destroyed", "model " + inventory.ref().name());

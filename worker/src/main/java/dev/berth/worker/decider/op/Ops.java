@@ -61,7 +61,7 @@ public final class Ops {
         }
         // A request can be cancelled whatever has become of its model.
         if (!(op instanceof Op.AddModel) && !(op instanceof Op.Cancel)) {
-            checkOpen(run.heading().model(), model);
+            checkOpen(run, model);
         }
         Rule<?> rule = requireNonNull(RULES.get(op.getClass()));
         if (rule.blockedBy() != null) {
@@ -103,15 +103,23 @@ public final class Ops {
         run.outline(outline -> outline.saying((run.heading().dryRun() ? "would " + verb : pastTense) + " " + object));
     }
 
-    private static void checkOpen(String name, @Nullable Model model) {
+    private static void checkOpen(OpenRun run, @Nullable Model model) {
+        String name = run.heading().model();
         if (model == null) {
             throw Fault.of(ErrorCode.MODEL_NOT_FOUND, "model \"" + name + "\" not found")
                     .withField("model")
                     .withHint("create it with: berth add-model " + name)
                     .refusal();
         }
-        if (model.removing()) {
+        Long removedBy = model.removedBy();
+        if (removedBy == null) {
+            return;
+        }
+        OpenRun removal = run.workspace().runs().find(removedBy);
+        if (removal != null && !removal.hasEnded()) {
             throw new Refusal(ErrorCode.MODEL_REMOVING, "model \"" + name + "\" is being destroyed");
         }
+        // It was broken off, and so could not reopen the model itself.
+        run.inventory().setModel(model.removedBy(null));
     }
 }

@@ -1,7 +1,10 @@
 package dev.berth.worker.decider.op;
 
+import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.request.Op;
+import dev.berth.worker.decider.inventory.Application;
+import dev.berth.worker.decider.inventory.Applications;
 import dev.berth.worker.decider.inventory.Blueprint;
 import dev.berth.worker.decider.inventory.Machine;
 import dev.berth.worker.decider.inventory.Machines;
@@ -14,7 +17,8 @@ final class Unprotect {
 
     static void compile(OpenRun run, Op.Unprotect op) {
         Machines machines = run.inventory().machines();
-        run.outline(outline -> outline.doing(Tasks.UNPROTECT_MACHINES));
+        run.outline(outline ->
+                outline.doing(op.applications().isEmpty() ? Tasks.UNPROTECT_MACHINES : Tasks.UNPROTECT_RESOURCES));
         for (MachineId id : RemoveMachines.listed(run, op.machines())) {
             Machine machine = machines.find(id);
             if (machine == null) {
@@ -27,6 +31,21 @@ final class Unprotect {
                         machine, run.inventory().blueprints().add(blueprint.without(Blueprint.Trait.PROTECTED)));
             }
             run.add(new Nothing(), Subject.of(id));
+        }
+        op.applications().forEach(name -> lift(run, name));
+    }
+
+    /** An apply cannot always do this: one that has a unit to replace is refused for the protection that it would lift. */
+    private static void lift(OpenRun run, String name) {
+        Applications applications = run.inventory().applications();
+        try {
+            Application application = applications.get(name);
+            if (application.protect()) {
+                applications.put(application.with(application.fields().withValue("protect", "false")));
+            }
+            run.add(new Nothing(), Subject.NOTHING);
+        } catch (Refusal refusal) {
+            run.refuse(new Nothing(), Subject.NOTHING, refusal.fault().withField("applications"));
         }
     }
 }

@@ -1,8 +1,10 @@
 package dev.berth.worker.decider.run;
 
+import com.google.common.collect.Iterables;
 import dev.berth.schemas.placement.MachineId;
 import dev.berth.worker.action.ModelRef;
 import dev.berth.worker.action.Target;
+import dev.berth.worker.action.Token;
 import dev.berth.worker.decider.state.Draft;
 import dev.berth.worker.decider.state.Key;
 import dev.berth.worker.decider.state.Table;
@@ -21,8 +23,17 @@ public final class Abandoned {
      *
      * @param dueAt when to look for it next
      * @param quietAt from when finding nothing is proof
+     * @param looks how often it has been looked for
+     * @param goesWithHost whether it is in a machine that Berth would delete, and so is settled once that has been
      */
-    public record Entry(ModelRef model, Target target, long dueAt, long quietAt) {}
+    public record Entry(ModelRef model, Target target, long dueAt, long quietAt, int looks, boolean goesWithHost) {
+        public Entry askedAbout(long now) {
+            return new Entry(model, target, now + SETTLE_MILLIS, quietAt, looks + 1, goesWithHost);
+        }
+    }
+
+    /** An instance that a run let go of with {@code keepInstance}. */
+    public record Kept(Token token, long run) {}
 
     private final Workspace workspace;
     private final Table<Entry> entries;
@@ -34,7 +45,26 @@ public final class Abandoned {
 
     /** {@code lastCallAt} is the latest that any step might still ask for the token's launch. */
     public long add(ModelRef model, Target target, long lastCallAt) {
-        return append(new Entry(model, target, workspace.now() + SETTLE_MILLIS, lastCallAt + SETTLE_MILLIS));
+        return append(entry(model, target, lastCallAt));
+    }
+
+    public Entry entry(ModelRef model, Target target, long lastCallAt) {
+        boolean goesWithHost = target.machine()
+                .parent()
+                .map(workspace.inventory(model).machines()::find)
+                .filter(host -> host.status().token() != null
+                        && Iterables.getLast(target.hosts()).ssh() == null)
+                .isPresent();
+        return new Entry(model, target, workspace.now() + SETTLE_MILLIS, lastCallAt + SETTLE_MILLIS, 0, goesWithHost);
+    }
+
+    /** Whether its host has been deleted since. The host's own token then answers for all inside it. */
+    public boolean wentWithHost(Entry entry) {
+        MachineId host = entry.target().machine().parent().orElse(null);
+        return entry.goesWithHost()
+                && host != null
+                && workspace.inventory(entry.model()).machines().find(host) == null
+                && kept(entry.model(), host).get() == null;
     }
 
     /** Positions are never reused, so a late answer about one cannot clear another token. */
@@ -51,7 +81,15 @@ public final class Abandoned {
     }
 
     /** Set for a machine removed with {@code keepInstance}, for as long as that request is remembered. */
-    public Draft.Cell<Boolean> kept(ModelRef model, MachineId machine) {
-        return workspace.draft().cell(Key.of(Boolean.class, model.uuid() + "/kept/" + machine));
+    public Draft.Cell<Kept> kept(ModelRef model, MachineId machine) {
+        return workspace.draft().cell(Key.of(Kept.class, model.uuid() + "/kept/" + machine));
+    }
+
+    public void forgetKept(ModelRef model, MachineId machine, long run) {
+        Draft.Cell<Kept> cell = kept(model, machine);
+        Kept kept = cell.get();
+        if (kept != null && kept.run() == run) {
+            cell.set(null);
+        }
     }
 }

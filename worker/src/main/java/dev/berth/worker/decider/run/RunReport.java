@@ -137,7 +137,8 @@ public final class RunReport {
 
     private Item item(Step step, @Nullable Fault fault) {
         Subject subject = requireNonNull(step.subject());
-        Machine machine = fault == null ? machineOf(step) : null;
+        // A leftover that was cleaned up is not the instance that its machine may have now.
+        Machine machine = fault == null && step.work().role() != Work.Role.CLEAN_UP ? machineOf(step) : null;
         Instance instance = machine == null ? null : machine.status().instance();
         Subject.Resource resource = subject.resource();
         return new Item(

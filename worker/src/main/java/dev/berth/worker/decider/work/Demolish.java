@@ -49,7 +49,7 @@ public record Demolish(long from) implements Work {
             run.outline(outline ->
                     outline.saying("destroyed model " + inventory.ref().name()));
         } else {
-            inventory.setModel(inventory.model().withRemoving(false));
+            inventory.setModel(inventory.model().removedBy(null));
             run.outline(outline -> outline.saying(null).noting("the model is kept, since it still has machines"));
             if (run.marks().get(OpenRun.Mark.FAILED_ITEMS) == 0) {
                 run.refuse(new Nothing(), Subject.NOTHING, requireNonNull(run.stop()));

@@ -86,7 +86,10 @@ public final class Gate {
 
     public void checkRemovable(UnitName unit) {
         if (run.inventory().applications().get(unit.application()).protect()) {
-            throw new Refusal(ErrorCode.MACHINE_PROTECTED, "unit " + unit + " is protected, as its application is");
+            throw Fault.of(ErrorCode.MACHINE_PROTECTED, "unit " + unit + " is protected, as its application is")
+                    .withHint("lift that with: berth unprotect " + unit.application() + " -m "
+                            + run.heading().model())
+                    .refusal();
         }
     }
 

@@ -13,6 +13,7 @@ import dev.berth.worker.decider.inventory.Machine;
 import dev.berth.worker.decider.inventory.Status;
 import dev.berth.worker.decider.inventory.StepRef;
 import dev.berth.worker.decider.inventory.Targets;
+import dev.berth.worker.decider.run.Abandoned;
 import dev.berth.worker.decider.run.Progress;
 import dev.berth.worker.decider.run.Turn;
 import dev.berth.worker.decider.run.Work;
@@ -68,7 +69,7 @@ public record RemoveMachine(MachineId machine, Set<Option> options) implements W
         if (!(answer instanceof Answer.Gone) && !(answer instanceof Answer.Failed && goesWithHost)) {
             return Progress.unfinished(answer);
         }
-        if (held.imported() == null && !(goesWithHost && answer instanceof Answer.Gone)) {
+        if (held.imported() == null) {
             Discard.abandoning(turn, held);
         }
         return forget(turn);
@@ -120,7 +121,10 @@ public record RemoveMachine(MachineId machine, Set<Option> options) implements W
             return forget(turn);
         }
         if (options.contains(Option.KEEP_INSTANCE)) {
-            turn.workspace().abandoned().kept(turn.inventory().ref(), machine).set(true);
+            turn.workspace()
+                    .abandoned()
+                    .kept(turn.inventory().ref(), machine)
+                    .set(new Abandoned.Kept(status.token(), turn.run().number()));
             return forget(turn);
         }
         return Progress.delete(Targets.of(turn.inventory(), held));

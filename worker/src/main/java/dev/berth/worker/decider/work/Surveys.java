@@ -38,18 +38,29 @@ public final class Surveys {
         Survey last = survey(model);
         if (last.askedAfterRun() < run) {
             long latest = workspace.runs().nextNumber() - 1;
-            cell(model).set(new Survey(last.facts(), latest, last.answeredAfterRun()));
+            cell(model.provider()).set(new Survey(last.facts(), latest, last.answeredAfterRun()));
             workspace.dispatcher().send(model, new Ticket(latest, STEP, 0), new Call.Survey());
         }
     }
 
     public void answered(ModelRef model, Outcome outcome) {
         Survey last = survey(model);
-        if (outcome.ticket().run() > last.answeredAfterRun()) {
+        if (outcome.ticket().run() > last.answeredAfterRun() && outcome.ticket().run() <= last.askedAfterRun()) {
             ProviderFacts facts = outcome.answer() instanceof Answer.Surveyed surveyed ? surveyed.facts() : null;
-            cell(model)
+            cell(model.provider())
                     .set(new Survey(
                             facts, last.askedAfterRun(), outcome.ticket().run()));
+        }
+    }
+
+    /** A survey is kept as long as the runs that waited for it. */
+    public void forgetOld() {
+        for (String provider : workspace.settings().providers().keySet()) {
+            Survey survey = cell(provider).get();
+            if (survey != null
+                    && survey.askedAfterRun() <= workspace.counters().get(Workspace.Count.LAST_EXPIRED_RUN)) {
+                cell(provider).set(null);
+            }
         }
     }
 
@@ -70,10 +81,10 @@ public final class Surveys {
     }
 
     private Survey survey(ModelRef model) {
-        return requireNonNullElse(cell(model).get(), new Survey(null, 0, 0));
+        return requireNonNullElse(cell(model.provider()).get(), new Survey(null, 0, 0));
     }
 
-    private Draft.Cell<Survey> cell(ModelRef model) {
-        return workspace.draft().cell(Key.of(Survey.class, "survey/" + model.provider()));
+    private Draft.Cell<Survey> cell(String provider) {
+        return workspace.draft().cell(Key.of(Survey.class, "survey/" + provider));
     }
 }
