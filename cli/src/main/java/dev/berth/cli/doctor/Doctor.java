@@ -3,7 +3,6 @@ package dev.berth.cli.doctor;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
-import com.google.common.collect.Iterables;
 import dev.berth.cli.config.Choices;
 import dev.berth.cli.config.Configuration;
 import dev.berth.cli.config.ConfigurationFile;
@@ -20,7 +19,6 @@ import dev.berth.worker.decider.policy.Policies;
 import dev.berth.worker.provider.ProviderSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,17 +50,26 @@ public record Doctor(Findings findings, Map<String, String> environment, DataFol
     /** For gateways and workers on the Kafka that the file names. */
     public void checkRoles(@Nullable Path config, List<Role> roles) {
         checkFolder();
-Optional<ConfigurationFile> gateway = read(config, Role.GATEWAY, roles);
-gateway.ifPresent(file -> findings.attempt(CONFIGURATION, () -> checkGateway(file, adminToken().orElse(null))));
-Optional<ConfigurationFile> worker = read(config, Role.WORKER, roles);
-worker.ifPresent(file -> findings.attempt(CONFIGURATION, () -> checkWorker(file, file.values().providers())));
-// Only a worker's reading has the providers, and so their topics.
-worker.or(() -> gateway).ifPresent(file -> new KafkaChecks(findings, file.values().topics(), file.values().providers().keySet()).run(file.locating(Configuration::kafkaClient)));
-}
+        Optional<ConfigurationFile> gateway = read(config, Role.GATEWAY, roles);
+        gateway.ifPresent(file -> findings.attempt(
+                CONFIGURATION, () -> checkGateway(file, adminToken().orElse(null))));
+        Optional<ConfigurationFile> worker = read(config, Role.WORKER, roles);
+        worker.ifPresent(file -> findings.attempt(
+                CONFIGURATION, () -> checkWorker(file, file.values().providers())));
+        // Only a worker's reading has the providers, and so their topics.
+        worker.or(() -> gateway)
+                .ifPresent(file -> new KafkaChecks(
+                                findings,
+                                file.values().topics(),
+                                file.values().providers().keySet())
+                        .run(file.locating(Configuration::kafkaClient)));
+    }
 
-private Optional<ConfigurationFile> read(@Nullable Path config, Role role, List<Role> wanted) {
-return wanted.contains(role) ? findings.obtain(CONFIGURATION, () -> ConfigurationFile.read(config, role, environment)) : Optional.empty();
-}
+    private Optional<ConfigurationFile> read(@Nullable Path config, Role role, List<Role> wanted) {
+        return wanted.contains(role)
+                ? findings.obtain(CONFIGURATION, () -> ConfigurationFile.read(config, role, environment))
+                : Optional.empty();
+    }
 
     private void checkGateway(ConfigurationFile file, @Nullable String adminToken) {
         GatewaySettings settings = new Roles(new Roles.Ground(file, Map.of(), folder.path(), false), new Parts())

@@ -8,14 +8,17 @@ import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.text.Spelling;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Prints each finding once, as it is made. */
 public final class Findings {
-    private static final String USUAL_FIX = "correct that, and run this again; docs/configuration.md lists the settings";
+    private static final String USUAL_FIX =
+            "correct that, and run this again; docs/configuration.md lists the settings";
 
-private enum Verdict {
+    private enum Verdict {
         OK,
         WARN,
         FAIL
@@ -31,16 +34,16 @@ private enum Verdict {
     }
 
     /** Empty if the step refuses, which is a failure of the subject. */
-<T> Optional<T> obtain(String subject, Supplier<T> step) {
-try {
-return Optional.of(step.get());
-} catch (Refusal refusal) {
-fail(subject, refusal.fault(), USUAL_FIX);
-return Optional.empty();
-}
-}
+    <T> Optional<T> obtain(String subject, Supplier<T> step) {
+        try {
+            return Optional.of(step.get());
+        } catch (Refusal refusal) {
+            fail(subject, refusal.fault(), USUAL_FIX);
+            return Optional.empty();
+        }
+    }
 
-/** Runs checks. One that refuses is a failure of the subject, and ends those that depend on it. */
+    /** Runs checks. One that refuses is a failure of the subject, and ends those that depend on it. */
     public void attempt(String subject, Runnable checks) {
         attempt(subject, USUAL_FIX, checks);
     }
@@ -49,11 +52,16 @@ return Optional.empty();
         try {
             checks.run();
         } catch (Refusal refusal) {
-            fail(subject, refusal.fault(), usualFix); } }
+            fail(subject, refusal.fault(), usualFix);
+        }
+    }
 
-private void fail(String subject, Fault fault, String usualFix) {
-fail(subject, (fault.at() == null ? "" : fault.at() + ": ") + fault.message(), requireNonNullElse(fault.hint(), usualFix));
-}
+    private void fail(String subject, Fault fault, String usualFix) {
+        fail(
+                subject,
+                (fault.at() == null ? "" : fault.at() + ": ") + fault.message(),
+                requireNonNullElse(fault.hint(), usualFix));
+    }
 
     void ok(String subject, String message) {
         add(new Finding(Verdict.OK, subject, message), null);

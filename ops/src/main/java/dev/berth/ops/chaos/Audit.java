@@ -33,8 +33,10 @@ record Audit(List<Job> jobs, List<Provider.Instance> records, int leftAtFirst, D
         Audit audit = new Audit(jobs, provider.records(), 0, Duration.ZERO);
         List<String> left = audit.leaks();
         if (!left.isEmpty() && audit.lost().isEmpty() && audit.wrong().isEmpty()) {
-            Journal.note("so far: %d duplicates, %d missing", audit.duplicates().size(), audit.missing().size());
-Journal.note(
+            Journal.note(
+                    "so far: %d duplicates, %d missing",
+                    audit.duplicates().size(), audit.missing().size());
+            Journal.note(
                     "waiting up to %s for the sweep of %d leftovers, such as %s",
                     Durations.format(SWEEP_PATIENCE), left.size(), left.get(0));
             while (!audit.leaks().isEmpty() && clock.elapsed().compareTo(SWEEP_PATIENCE) < 0) {

@@ -80,10 +80,12 @@ final class Failover implements Callable<Integer> {
                 standalone.kill();
                 long restartedAt = System.nanoTime();
                 standalone.start();
-                new Front(List.of(standalone)).succeed(Front.request("default", "round-" + round, "add-machines", Map.of("machines", List.of(Map.of()))));
-report("restart of standalone after SIGKILL", (System.nanoTime() - restartedAt) / 1e9, 10);
-// What the kill cut short must end too.
-traffic.secondsUntilServed(restartedAt);
+                new Front(List.of(standalone))
+                        .succeed(Front.request(
+                                "default", "round-" + round, "add-machines", Map.of("machines", List.of(Map.of()))));
+                report("restart of standalone after SIGKILL", (System.nanoTime() - restartedAt) / 1e9, 10);
+                // What the kill cut short must end too.
+                traffic.secondsUntilServed(restartedAt);
             }
         }
     }
