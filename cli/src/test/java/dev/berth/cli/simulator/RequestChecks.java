@@ -76,7 +76,8 @@ final class RequestChecks {
         ledger.open
                 .values()
                 .forEach(run -> EVERY_REQUEST_ENDS.check(
-                        run.state().isFinal() || run.nonce() == null && run.op().equals("expire"),
+                        run.state().isFinal()
+                                || (run.nonce() == null && run.op().equals("expire")),
                         "%s has not ended",
                         run));
     }

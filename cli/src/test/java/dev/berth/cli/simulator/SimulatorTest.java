@@ -5,10 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.google.common.base.Splitter;
 import dev.berth.schemas.request.Op;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,7 +29,7 @@ class SimulatorTest {
     @Test
     void everyInvariantHoldsForEverySeed() {
         List<Long> bounds = Splitter.on("..")
-                .splitToStream(System.getProperty("seeds", "1..400"))
+                .splitToStream(System.getProperty("seeds", "1..500"))
                 .map(Long::valueOf)
                 .toList();
         long first = bounds.get(0);
@@ -46,26 +43,6 @@ class SimulatorTest {
                 .toList();
 
         if (!failures.isEmpty()) {
-            java.nio.file.Path dump = java.nio.file.Path.of("/tmp/sim-r/failures");
-            try {
-                java.nio.file.Files.write(
-                        dump,
-                        failures.stream()
-                                .map(f -> f.seed() + " " + f.cause().toString().replace('\n', ' ') + " @"
-                                        + (f.cause().getCause() == null
-                                                ? ""
-                                                : Arrays.stream(f.cause()
-                                                                .getCause()
-                                                                .getStackTrace())
-                                                        .filter(e ->
-                                                                e.getClassName().startsWith("dev"))
-                                                        .limit(5)
-                                                        .map(e -> e.getFileName() + ":" + e.getLineNumber())
-                                                        .toList()))
-                                .toList());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            } // TEMP
             throw new AssertionError(
                     failures.stream()
                             .limit(FAILURES_SHOWN)

@@ -1,6 +1,5 @@
 package dev.berth.worker.decider.run;
 
-import com.google.common.collect.Iterables;
 import dev.berth.schemas.placement.MachineId;
 import dev.berth.worker.action.ModelRef;
 import dev.berth.worker.action.Target;
@@ -53,7 +52,7 @@ public final class Abandoned {
                 .parent()
                 .map(workspace.inventory(model).machines()::find)
                 .filter(host -> host.status().token() != null
-                        && Iterables.getLast(target.hosts()).ssh() == null)
+                        && target.hosts().get(target.hosts().size() - 1).ssh() == null)
                 .isPresent();
         return new Entry(model, target, workspace.now() + SETTLE_MILLIS, lastCallAt + SETTLE_MILLIS, 0, goesWithHost);
     }
