@@ -3,7 +3,6 @@ package dev.berth.ops.chaos;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Stopwatch;
-import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.berth.gateway.http.Bounds;
 import dev.berth.gateway.submit.Watches;
@@ -88,7 +87,7 @@ record Crowds(Direct berth, Consumer<Trial> report) {
                 crowd.add(call(text));
                 crowd.add(call(text));
             }
-            boolean refused = answer(Iterables.getLast(crowd)).equals(refusal);
+            boolean refused = answer(crowd.get(crowd.size() - 1)).equals(refusal);
             Duration took = clock.elapsed();
             boolean open = !answer(crowd.get(most - 1), Duration.ofMillis(50)).equals("closed");
             report.accept(new Trial(most + " " + what, held == most && open, held + " were held", refused, took));

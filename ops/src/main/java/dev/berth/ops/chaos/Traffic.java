@@ -46,15 +46,11 @@ final class Traffic implements AutoCloseable {
     double secondsUntilServed(long since) {
         long last = since;
         for (List<Served> log : served.values()) {
-            Optional<Served> first;
-            while ((first = log.stream()
-                            .filter(each -> each.sentAt() - since > 0)
-                            .findFirst())
-                    .isEmpty()) {
+            while (firstAfter(log, since).isEmpty()) {
                 lanes.stream().filter(CompletableFuture::isDone).forEach(CompletableFuture::join);
                 Uninterruptibles.sleepUninterruptibly(POLL);
             }
-            last = Math.max(last, first.get().endedAt());
+            last = Math.max(last, firstAfter(log, since).orElseThrow().endedAt());
         }
         return (last - since) / 1e9;
     }
@@ -63,5 +59,9 @@ final class Traffic implements AutoCloseable {
     public void close() {
         closed = true;
         lanes.forEach(CompletableFuture::join);
+    }
+
+    private static Optional<Served> firstAfter(List<Served> log, long since) {
+        return log.stream().filter(each -> each.sentAt() - since > 0).findFirst();
     }
 }
