@@ -30,6 +30,9 @@ public abstract class DaemonContract extends ProviderContract {
 
     protected abstract void stopByHand(String name);
 
+    /** Leaves its volumes. */
+    protected abstract void deleteByHand(String name);
+
     @Test
     void aCreateThatWasCutOffAtAnyCallIsFinishedByTheNext() throws IOException {
         for (int calls = 1; ; calls++) {
@@ -59,13 +62,12 @@ public abstract class DaemonContract extends ProviderContract {
     @Test
     void aSweepFindsAVolumeThatHasNoInstance() throws IOException {
         Order order = model.machine(withDisks());
-        String name = order.target().name();
-        for (int calls = 1; namesBeginning(name).isEmpty(); calls++) {
-            assertThat(model.has(order)).isFalse();
-            createUntilKilled(order, calls);
-        }
+        assertThat(model.has(order)).isFalse();
+        String name = model.ready(order).id();
 
-        assertThat(namesBeginning(name)).containsExactly(name + "-d0");
+        deleteByHand(name);
+
+        assertThat(namesBeginning(name)).containsExactlyInAnyOrder(name + "-d0", name + "-d1");
         assertThat(model.has(order)).isTrue();
     }
 

@@ -63,7 +63,7 @@ class RequestRecordsTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"{\"userData\": hunter2}", "{\"user\\u0044ata\": \"hunter2\"", "{\"bundle\": \"x\"} hunter2"})
+            strings = {"{\"userData\": hunter2}", "{\"user\\u0044ata\": \"hunter2\"", "{\"bundle\": \"x\" hunter2}"})
     void whatIsSetAsideQuotesNoSecret(String record) {
         assertThatThrownBy(() -> read(record))
                 .hasMessageContaining("invalid JSON at line 1")

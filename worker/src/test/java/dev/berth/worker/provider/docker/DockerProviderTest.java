@@ -64,6 +64,11 @@ class DockerProviderTest extends DaemonContract {
         docker("stop", name);
     }
 
+    @Override
+    protected void deleteByHand(String name) {
+        docker("rm", "--force", name);
+    }
+
     @Test
     void aContainerGetsItsLimitsLabelsDisksAndMarks() throws IOException {
         Order order = model.machine(checked(spec -> spec.constraints(Constraints.parse("mem=64M cores=1"))

@@ -80,6 +80,11 @@ class LxdProviderTest extends DaemonContract {
         lxc("stop", "--force", name);
     }
 
+    @Override
+    protected void deleteByHand(String name) {
+        lxc("delete", "--force", name);
+    }
+
     @Test
     void anInstanceGetsItsLimitsLabelsUserDataDisksAndMarks() throws IOException {
         String userData = "#cloud-config\nruncmd: ['echo \"é\" $HOME']";
