@@ -103,6 +103,12 @@ abstract class ClientCommand extends BerthCommand {
         return true;
     }
 
+    final void requireProvidersModel(BerthClient client) {
+        if (provider != null && addsProvidersModel()) {
+            Models.require(client, model(), provider);
+        }
+    }
+
     final Deadline deadline() {
         return timeout == null ? Deadline.NEVER : Deadline.after(timeout);
     }

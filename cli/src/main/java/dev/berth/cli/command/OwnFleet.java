@@ -20,9 +20,8 @@ record OwnFleet(ClientCommand command, Job job) {
         Berth berth = command.berth();
         Choices choices = new Choices(command.config, command.provider, command.engineImage());
         FleetConfiguration config = FleetConfiguration.settle(hold, choices, berth.environment(), berth::notice);
-        Map<String, String> models = command.provider == null
-                ? Map.of(Models.DEFAULT, config.firstProvider())
-                : command.addsProvidersModel() ? Map.of(command.model(), command.provider) : Map.of();
+        Map<String, String> models =
+                command.provider == null ? Map.of(Models.DEFAULT, config.firstProvider()) : Map.of();
         EmbeddedFleet.Plan plan =
                 new EmbeddedFleet.Plan(config, new Roles.Listen("127.0.0.1", 0), 0, null, false, models);
         try (Parts parts = new Parts();
@@ -38,7 +37,9 @@ record OwnFleet(ClientCommand command, Job job) {
                                 + FileFaults.stopped(hold.folder().path(), cause));
                 parts.close();
             });
-            Exit exit = job.run(new BerthClient(fleet.endpoint()), command.deadline());
+            BerthClient client = new BerthClient(fleet.endpoint());
+            command.requireProvidersModel(client);
+            Exit exit = job.run(client, command.deadline());
             command.console().out().flush();
             return exit;
         }

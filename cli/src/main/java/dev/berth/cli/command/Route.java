@@ -5,7 +5,6 @@ import dev.berth.cli.client.Endpoint;
 import dev.berth.cli.client.UnreachableException;
 import dev.berth.cli.fleet.EmbeddedFleet;
 import dev.berth.cli.fleet.Endpoints;
-import dev.berth.cli.fleet.Models;
 import dev.berth.cli.folder.DataFolder;
 import dev.berth.cli.report.Exit;
 import dev.berth.schemas.error.ErrorCode;
@@ -76,9 +75,7 @@ record Route(ClientCommand command, Job job) {
                             + " has its own configuration; --config and --image are not used");
         }
         BerthClient client = new BerthClient(endpoint);
-        if (command.provider != null && command.addsProvidersModel()) {
-            Models.ensure(client, command.model(), command.provider, command.berth()::notice);
-        }
+        command.requireProvidersModel(client);
         try (SignalHook hook = new SignalHook(() -> command.notYetKnown(job))) {
             return job.run(client, command.deadline());
         }

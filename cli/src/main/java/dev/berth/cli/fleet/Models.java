@@ -19,7 +19,22 @@ public final class Models {
 
     private Models() {}
 
-    public static void ensure(BerthClient client, String model, String provider, Consumer<String> notes) {
+    /** For a model that the user has asked to be on that provider. Its work must not go to another. */
+    public static void require(BerthClient client, String model, String provider) {
+        Optional<String> actual = find(client, model).map(ModelView::provider);
+        if (actual.isEmpty()) {
+            add(client, model, provider);
+        } else if (!actual.get().equals(provider)) {
+            throw Fault.of(
+                            ErrorCode.MODEL_EXISTS,
+                            "model " + model + " is on the provider " + actual.get() + ", not " + provider)
+                    .withHint("leave out --provider, or name another model with -m")
+                    .refusal();
+        }
+    }
+
+    /** For a model that a fleet starts with. One that is there already stays where it is. */
+    static void ensure(BerthClient client, String model, String provider, Consumer<String> notes) {
         Optional<ModelView> existing = find(client, model);
         if (existing.isEmpty()) {
             add(client, model, provider);

@@ -19,6 +19,17 @@ class ModelCommandsTest {
     }
 
     @Test
+    void workForOneProviderIsRefusedInAModelOfAnother() {
+        assertThat(shell.berth("add-machine --provider slow -m " + model)
+                        .exits(1)
+                        .err())
+                .contains("is on the provider sim, not slow");
+        assertThat(shell.machines()).isEmpty();
+
+        shell.berth("add-machine --provider sim -m " + model).exits(0);
+    }
+
+    @Test
     void unitsAreAddedScaledAndRemoved() {
         shell.berth("add-machine").exits(0);
         assertThat(shell.berth("add-unit web -n 2 --to 0,lxd:0").exits(0).lines())

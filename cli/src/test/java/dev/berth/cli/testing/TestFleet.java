@@ -82,7 +82,7 @@ public final class TestFleet implements AutoCloseable {
     /** Adds a model that no other test has, and returns its name. */
     public String newModel(String provider) {
         String model = "model-" + MODELS.incrementAndGet();
-        Models.ensure(client(), model, provider, note -> {});
+        Models.require(client(), model, provider);
         return model;
     }
 
