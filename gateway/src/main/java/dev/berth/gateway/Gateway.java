@@ -91,14 +91,9 @@ public final class Gateway implements AutoCloseable {
      * Listens, and returns without waiting to be ready. The topics must exist.
      *
      * @param onFatal told of an error that the gateway cannot carry on from, on any thread
+     * @param alsoReady the process's other parts, which {@code /readyz} also speaks for
      * @throws Refusal if the address or the TLS files cannot be had
      */
-    public static Gateway start(
-            GatewaySettings settings, PrometheusMeterRegistry metrics, Consumer<Throwable> onFatal) {
-        return start(settings, metrics, onFatal, () -> true);
-    }
-
-    /** For a process with other parts, which {@code /readyz} also speaks for. */
     public static Gateway start(
             GatewaySettings settings,
             PrometheusMeterRegistry metrics,

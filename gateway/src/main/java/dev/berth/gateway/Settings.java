@@ -1,7 +1,6 @@
 package dev.berth.gateway;
 
-import dev.berth.schemas.error.ErrorCode;
-import dev.berth.schemas.error.Fault;
+import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.text.Names;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +11,7 @@ final class Settings {
 
     static void require(boolean holds, String field, String message) {
         if (!holds) {
-            throw Fault.of(ErrorCode.INVALID_REQUEST, message).withField(field).refusal();
+            throw Refusal.invalid(field, message);
         }
     }
 

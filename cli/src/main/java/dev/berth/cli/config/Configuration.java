@@ -10,9 +10,9 @@ import dev.berth.gateway.TriggerSettings;
 import dev.berth.gateway.WebhookSettings;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
+import dev.berth.schemas.error.Refusal;
 import dev.berth.worker.decider.policy.PolicySettings;
 import dev.berth.worker.provider.ProviderSettings;
-import dev.berth.worker.provider.Settings;
 import dev.berth.worker.provider.ssh.SshSettings;
 import java.io.IOException;
 import java.io.StringReader;
@@ -52,7 +52,7 @@ public record Configuration(
         webhooks = requireNonNullElse(webhooks, List.of());
         for (String name : providers.keySet()) {
             if (!PROVIDER_NAME.matcher(name).matches()) {
-                throw Settings.invalid(
+                throw Refusal.invalid(
                         "providers." + name, "a provider's name is up to 63 letters, digits, dashes and underscores");
             }
         }
@@ -66,7 +66,7 @@ public record Configuration(
             try {
                 file.load(new StringReader(InputFile.read(kafkaProperties).text()));
             } catch (IOException | IllegalArgumentException e) {
-                throw Settings.invalid(
+                throw Refusal.invalid(
                         "kafka-properties", kafkaProperties + " is not a properties file: " + e.getMessage());
             }
             file.stringPropertyNames().forEach(key -> client.put(key, file.getProperty(key)));

@@ -1,7 +1,5 @@
 package dev.berth.cli.config;
 
-import dev.berth.schemas.error.ErrorCode;
-import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.topic.Topics;
 import org.jspecify.annotations.Nullable;
@@ -20,13 +18,13 @@ public record TopicSettings(
 
     public TopicSettings {
         if (prefix != null && !prefix.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,99}")) {
-            throw invalid("prefix", "prefix must be up to 100 letters, digits and . _ -");
+            throw Refusal.invalid("prefix", "prefix must be up to 100 letters, digits and . _ -");
         }
         if (partitions != null && partitions < 1) {
-            throw invalid("partitions", "partitions must be at least 1");
+            throw Refusal.invalid("partitions", "partitions must be at least 1");
         }
         if (replication != null && replication < 1) {
-            throw invalid("replication", "replication must be at least 1");
+            throw Refusal.invalid("replication", "replication must be at least 1");
         }
     }
 
@@ -37,9 +35,5 @@ public record TopicSettings(
     /** The same names on the embedded broker, where more partitions would only mean more flushes. */
     public TopicSettings embedded() {
         return new TopicSettings(prefix, 1, (short) 1);
-    }
-
-    private static Refusal invalid(String field, String message) {
-        return Fault.of(ErrorCode.INVALID_REQUEST, message).withField(field).refusal();
     }
 }

@@ -79,7 +79,8 @@ final class TestGateway implements AutoCloseable {
     }
 
     TestGateway(GatewaySettings settings) {
-        gateway = Gateway.start(settings, new PrometheusMeterRegistry(PrometheusConfig.DEFAULT), fatal::add);
+        gateway =
+                Gateway.start(settings, new PrometheusMeterRegistry(PrometheusConfig.DEFAULT), fatal::add, () -> true);
         await().pollInterval(Duration.ofMillis(10))
                 .atMost(Duration.ofSeconds(60))
                 .until(() -> gateway.ready() || !fatal.isEmpty());

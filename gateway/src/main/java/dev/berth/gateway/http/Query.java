@@ -44,7 +44,7 @@ final class Query {
     String text(String name) {
         List<String> values = parameters.getAll(name);
         if (values.size() > 1) {
-            throw invalid(name, name + " is given more than once");
+            throw Refusal.invalid(name, name + " is given more than once");
         }
         return values.isEmpty() ? null : values.get(0);
     }
@@ -70,7 +70,7 @@ final class Query {
         }
         Long number = Longs.tryParse(text);
         if (number == null || number < least || number > most) {
-            throw invalid(name, name + " must be a number from " + least + " to " + most);
+            throw Refusal.invalid(name, name + " must be a number from " + least + " to " + most);
         }
         return number;
     }
@@ -84,13 +84,13 @@ final class Query {
         return text == null
                 ? null
                 : Spelling.find(choices, text)
-                        .orElseThrow(() -> invalid(name, name + " must be one of " + Spelling.list(choices)));
+                        .orElseThrow(() -> Refusal.invalid(name, name + " must be one of " + Spelling.list(choices)));
     }
 
     boolean flag(String name) {
         String text = requireNonNullElse(text(name), "false");
         if (!text.equals("true") && !text.equals("false")) {
-            throw invalid(name, name + " must be true or false");
+            throw Refusal.invalid(name, name + " must be true or false");
         }
         return text.equals("true");
     }
@@ -105,7 +105,7 @@ final class Query {
     List<String> all(String name) {
         List<String> values = parameters.getAll(name);
         if (values.size() > Limits.LABELS) {
-            throw invalid(name, name + " is given more than " + Limits.LABELS + " times");
+            throw Refusal.invalid(name, name + " is given more than " + Limits.LABELS + " times");
         }
         return values;
     }
@@ -117,12 +117,8 @@ final class Query {
     private static Map.Entry<String, String> label(String text) {
         int equals = text.indexOf('=');
         if (equals <= 0) {
-            throw invalid("label", "write a label as KEY=VALUE, not \"" + text + "\"");
+            throw Refusal.invalid("label", "write a label as KEY=VALUE, not \"" + text + "\"");
         }
         return Map.entry(text.substring(0, equals), text.substring(equals + 1));
-    }
-
-    private static Refusal invalid(String name, String message) {
-        return Fault.of(ErrorCode.INVALID_REQUEST, message).withField(name).refusal();
     }
 }

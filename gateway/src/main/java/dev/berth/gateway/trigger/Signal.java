@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.berth.gateway.TriggerSettings;
-import dev.berth.schemas.error.ErrorCode;
-import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.request.Op;
 import java.time.Duration;
@@ -26,11 +24,11 @@ record Signal(boolean out, @Nullable Integer units) {
     static Signal read(Function<String, @Nullable String> fields) {
         String direction = requireNonNullElse(fields.apply("direction"), "out");
         if (!direction.equals("out") && !direction.equals("in")) {
-            throw invalid("direction", "direction must be out or in, not \"" + direction + "\"");
+            throw Refusal.invalid("direction", "direction must be out or in, not \"" + direction + "\"");
         }
         String units = fields.apply("units");
         if (units != null && !units.matches("[0-9]{1,9}")) {
-            throw invalid("units", "units must be a whole number, not \"" + units + "\"");
+            throw Refusal.invalid("units", "units must be a whole number, not \"" + units + "\"");
         }
         return new Signal(direction.equals("out"), units == null ? null : Integer.valueOf(units));
     }
@@ -42,10 +40,6 @@ record Signal(boolean out, @Nullable Integer units) {
             return null;
         }
         return value.isTextual() ? value.asText() : value.toString();
-    }
-
-    static Refusal invalid(String field, String message) {
-        return Fault.of(ErrorCode.INVALID_REQUEST, message).withField(field).refusal();
     }
 
     Op.Scale scale(TriggerSettings trigger) {

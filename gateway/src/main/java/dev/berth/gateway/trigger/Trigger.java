@@ -41,7 +41,7 @@ public record Trigger(String name, TriggerSettings settings) {
 
     private Optional<Request> fromAlerts(JsonNode alerts, Instant now) {
         if (!alerts.isArray()) {
-            throw Signal.invalid(
+            throw Refusal.invalid(
                     "alerts", "this is neither a CloudEvent nor an Alertmanager notification, which has alerts");
         }
         return Streams.stream(alerts)

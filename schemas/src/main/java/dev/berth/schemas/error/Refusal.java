@@ -25,6 +25,11 @@ public final class Refusal extends RuntimeException {
         this(Fault.of(code, message));
     }
 
+    /** For a field or setting whose value cannot be accepted. */
+    public static Refusal invalid(String field, String message) {
+        return Fault.of(ErrorCode.INVALID_REQUEST, message).withField(field).refusal();
+    }
+
     public Fault fault() {
         return fault;
     }
