@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 
 /** What {@code add-machine} and {@code add-unit} can both say about new machines. */
 final class MachineOptions extends BaseOptions {
-    private static final Pattern FILE_NAME = Pattern.compile("\\S+\\.(ya?ml|sh|cfg|txt)");
+    private static final Pattern FILE_NAME = Pattern.compile("\\S+\\.(ya?ml|sh|cfg|txt)|(~|\\.{0,2})/\\S*");
 
     @Option(names = "--image", paramLabel = "IMAGE", description = "The image, in place of the one for the base.")
     @Nullable
@@ -47,6 +47,13 @@ final class MachineOptions extends BaseOptions {
         }
         String name = userData.replaceFirst("^@", "");
         boolean isFile = !name.equals(userData) || FILE_NAME.matcher(name).matches() || new File(name).isFile();
-        return isFile ? InputFile.read(Path.of(name)).text() : userData;
+        if (!isFile) {
+            return userData;
+        }
+        String text = InputFile.read(Path.of(name)).text();
+        if (text.isBlank()) {
+            throw BerthCommand.badUsage("the user data in " + name + " is empty");
+        }
+        return text;
     }
 }

@@ -1,5 +1,6 @@
 package dev.berth.cli.command;
 
+import dev.berth.cli.input.BundleFile;
 import dev.berth.cli.input.InputFile;
 import dev.berth.schemas.request.Op;
 import dev.berth.schemas.text.Names;
@@ -30,7 +31,12 @@ final class StackCommands {
 
         @Override
         Job prepare() {
-            return bundle.job(this, file, InputFile.read(file, console().in()));
+            InputFile input = InputFile.read(file, console().in());
+            if (BundleFile.holdsRequests(input)) {
+                throw badUsage(input.name()
+                        + " holds requests, not a bundle; send them with berth run, or check them with its --dry-run");
+            }
+            return bundle.job(this, file, input);
         }
 
         @Override

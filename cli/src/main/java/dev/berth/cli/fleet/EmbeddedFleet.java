@@ -47,6 +47,7 @@ public record EmbeddedFleet(Endpoint endpoint, EmbeddedBroker broker) {
     /** Returns once the fleet serves and the folder says where. Closing the parts stops it. */
     public static EmbeddedFleet start(DataFolder.Hold hold, Plan plan, Parts parts, Consumer<String> notes) {
         FleetConfiguration config = plan.config();
+        String token = plan.token() != null ? plan.token() : hold.secret(TOKEN_FILE);
         CompletableFuture<Void> natives = inBackground(() -> Natives.load(hold));
         EmbeddedBroker broker = parts.add(EmbeddedBroker.start(hold, plan.kafkaPort()));
         Set<String> providers = config.providers().keySet();
@@ -66,7 +67,6 @@ public record EmbeddedFleet(Endpoint endpoint, EmbeddedBroker broker) {
         if (plan.lasting()) {
             roles.measureMemory();
         }
-        String token = plan.token() != null ? plan.token() : hold.secret(TOKEN_FILE);
         GatewaySettings settings = roles.gatewaySettings(plan.listen(), token, plan.lasting());
         AtomicBoolean serving = new AtomicBoolean();
         CompletableFuture<Void> working = inBackground(() -> {

@@ -21,6 +21,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A folder that only its owner can read, and that one process holds at a time. */
@@ -28,6 +29,7 @@ public record DataFolder(Path path) {
     private static final String LOCK = "lock";
     private static final String ADDRESS = "address.json";
     private static final int SECRET_BYTES = 24;
+    private static final int STICKY = 1 << 9;
 
     /**
      * Where the holder's gateway listens.
@@ -45,6 +47,7 @@ public record DataFolder(Path path) {
     public Optional<Hold> tryHold(String command) {
         try {
             Files.createDirectories(path);
+            refuseIfShared();
             FileChannel lock = FileChannel.open(path.resolve(LOCK), CREATE, WRITE);
             if (!tryLock(lock)) {
                 lock.close();
@@ -91,6 +94,22 @@ public record DataFolder(Path path) {
         }
     }
 
+    /** Taking a folder closes it to other users, which for one like /tmp would break their programs. */
+    private void refuseIfShared() throws IOException {
+        if (((int) Files.getAttribute(path, "unix:mode") & STICKY) == 0) {
+            return;
+        }
+        try (Stream<Path> entries = Files.list(path)) {
+            if (entries.findAny().isPresent() && !Files.exists(path.resolve(LOCK))) {
+                throw Fault.of(
+                                ErrorCode.INVALID_REQUEST,
+                                path + " is shared with other users, and a data folder is private")
+                        .withHint("give Berth a folder of its own, such as --data-dir " + path.resolve("berth"))
+                        .refusal();
+            }
+        }
+    }
+
     private static boolean tryLock(FileChannel lock) throws IOException {
         try {
             return lock.tryLock() != null;
@@ -133,13 +152,21 @@ public record DataFolder(Path path) {
 
         /** The secret in that file, which is generated on first use. */
         public String secret(String name) {
-            return read(name).orElseGet(() -> {
+            String secret = read(name).orElseGet(() -> {
                 byte[] random = new byte[SECRET_BYTES];
                 new SecureRandom().nextBytes(random);
-                String secret = HexFormat.of().formatHex(random);
-                write(name, secret);
-                return secret;
+                String generated = HexFormat.of().formatHex(random);
+                write(name, generated);
+                return generated;
             });
+            if (!secret.matches("[!-~]+")) {
+                throw Fault.of(
+                                ErrorCode.INVALID_REQUEST,
+                                resolve(name) + " must hold one word of printable ASCII, with no byte-order mark")
+                        .withHint("delete it, and a new one is generated")
+                        .refusal();
+            }
+            return secret;
         }
 
         public void announce(Address address) {

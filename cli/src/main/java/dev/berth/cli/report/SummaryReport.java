@@ -74,6 +74,7 @@ public final class SummaryReport {
     private static Optional<String> verb(Summary summary) {
         return switch (summary.op()) {
             case "add-machines" -> Optional.of(summary.dryRun() ? "would create" : "created");
+            case "renew" -> Optional.of(summary.dryRun() ? "would renew" : "renewed");
             case "add-units" -> Optional.of(summary.dryRun() ? "would add" : "added");
             case "remove-machines", "remove-units", "remove-application", "destroy-model" ->
                 Optional.of(summary.dryRun() ? "would remove" : "removed");
@@ -83,6 +84,8 @@ public final class SummaryReport {
 
     private static String progress(Summary summary) {
         Counts counts = summary.counts();
-        return counts.pending() == 0 ? "" : ", " + counts.pending() + " of " + counts.total() + " items pending";
+        return counts.pending() == 0
+                ? ""
+                : ", " + counts.pending() + " of " + Spelling.count(counts.total(), "item") + " pending";
     }
 }

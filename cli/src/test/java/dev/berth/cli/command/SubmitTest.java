@@ -90,7 +90,7 @@ class SubmitTest {
     void theExampleBatchIsLeasedAndALeaseCanBeRenewed() {
         shell.berth("submit --id tests --ttl 10m", Launcher.CHECKOUT.resolve("examples/batch/shards.jsonl"))
                 .exits(0);
-        shell.berth("renew tests-2 --ttl 2h").exits(0);
+        assertThat(shell.berth("renew tests-2 --ttl 2h").exits(0).out()).startsWith("renewed machine ");
 
         Instant inAnHour = Instant.now().plus(Duration.ofHours(1));
         assertThat(shell.machines())

@@ -9,12 +9,14 @@ import dev.berth.cli.testing.TestKafka;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UsageTest {
     @TempDir
@@ -29,6 +31,8 @@ class UsageTest {
             add-machine --ttl soon          | invalid duration "soon"
             add-machine -m Prod             | invalid model name "Prod"
             add-machine --user-data no.yaml | cannot read no.yaml: no such file
+            add-machine --user-data ./boot  | cannot read ./boot: no such file
+            add-machine --user-data /       | cannot read /
             add-machine --no-wait           | --no-wait needs a server
             add-unit web --ttl 1h           | a lease (ttl) needs a server
             renew nightly --ttl 1h          | a lease (ttl) needs a server
@@ -49,6 +53,48 @@ class UsageTest {
         assertThat(printed.err()).contains(message);
         assertThat(printed.out()).isEmpty();
         assertThat(home.resolve("berth/kafka")).doesNotExist();
+    }
+
+    @Test
+    void aFolderThatUsersShareIsRefusedAsTheDataFolderAndStaysOpenToThem() throws IOException {
+        Path shared = Files.createDirectory(home.resolve("shared"));
+        Files.setAttribute(shared, "unix:mode", Integer.parseInt("1777", 8));
+        Files.createFile(shared.resolve("theirs"));
+
+        assertThat(Shell.in(home).berth("status --data-dir", shared).exits(2).err())
+                .contains("shared with other users");
+        assertThat(Files.getPosixFilePermissions(shared)).contains(PosixFilePermission.OTHERS_WRITE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "two words", "\uFEFFsecret"})
+    void aTokenFileThatHoldsNoTokenIsNamed(String text) throws IOException {
+        Path token =
+                Files.writeString(Files.createDirectory(home.resolve("berth")).resolve("token"), text);
+
+        assertThat(Shell.in(home).berth("status").exits(2).err()).contains(token + " must hold one word");
+    }
+
+    @Test
+    void anEmptyFileIsNotUserData() throws IOException {
+        Path empty = Files.createFile(home.resolve("boot.sh"));
+
+        assertThat(Shell.in(home)
+                        .berth("add-machine --user-data", empty)
+                        .exits(2)
+                        .err())
+                .contains(empty + " is empty");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"op: add-machines\nmachines: [{}]", "- {op: add-model}", "{\"op\": \"add-model\"}"})
+    void requestsAreNotTakenForABundle(String requests) {
+        assertThat(Shell.in(home)
+                        .withInput(requests)
+                        .berth("plan - --stack shop")
+                        .exits(2)
+                        .err())
+                .contains("holds requests, not a bundle", "berth run");
     }
 
     @Test
