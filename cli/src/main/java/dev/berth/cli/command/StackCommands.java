@@ -111,14 +111,25 @@ final class StackCommands {
             description = "On a terminal it shows the plan and asks first.",
             footer = "  berth destroy-stack shop --no-prompt")
     static final class DestroyStack extends NamedStackCommand {
+        @Option(
+                names = "--if-revision",
+                paramLabel = "N",
+                description = "Refuse unless the model is still at the revision that a dry run showed.")
+        @Nullable
+        Long ifRevision;
+
         @Override
         Op op() {
-            return new Op.DestroyStack(Names.STACK.check("stack", stack()));
+            return at(ifRevision);
         }
 
         @Override
         Job prepare() {
-            return AskingJob.of(this, op(), revision -> op());
+            return AskingJob.of(this, op(), this::at);
+        }
+
+        private Op at(@Nullable Long revision) {
+            return new Op.DestroyStack(Names.STACK.check("stack", stack()), revision);
         }
     }
 }

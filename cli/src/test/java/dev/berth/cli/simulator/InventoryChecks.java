@@ -85,7 +85,8 @@ final class InventoryChecks {
         if (runs.stream().anyMatch(run -> run.id().equals(before.request()) && mayUndo(ledger.opOf(run)))) {
             return;
         }
-        REMOVED_ONLY_ON_REQUEST.check(!before.protect(), "%s is protected", machine);
+        REMOVED_ONLY_ON_REQUEST.check(
+                !before.protect() || before.state() == MachineState.FAILED, "%s is protected", machine);
         boolean goesWithHost = ledger.withHosts(machine)
                 .skip(1)
                 .anyMatch(host -> host.view == null || host.view.state() == MachineState.REMOVING);

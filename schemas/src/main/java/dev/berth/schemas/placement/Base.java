@@ -25,6 +25,7 @@ public record Base(String os, String version) {
                     jammy=ubuntu@22.04 kinetic=ubuntu@22.10 lunar=ubuntu@23.04 mantic=ubuntu@23.10
                     noble=ubuntu@24.04 oracular=ubuntu@24.10 plucky=ubuntu@25.04 questing=ubuntu@25.10
                     resolute=ubuntu@26.04 centos7=centos@7 centos8=centos@8 centos9=centos@9
+                    win2012r2=windows@2012r2 win2016=windows@2016 win2019=windows@2019 win10=windows@10
                     buster=debian@10 bullseye=debian@11 bookworm=debian@12 trixie=debian@13
                     """)
             .results()

@@ -204,7 +204,7 @@ public sealed interface Op {
     }
 
     @JsonTypeName("destroy-stack")
-    record DestroyStack(String stack) implements Op {
+    record DestroyStack(String stack, @Nullable Long ifRevision) implements Op {
         public DestroyStack {
             Names.STACK.check("stack", stack);
         }

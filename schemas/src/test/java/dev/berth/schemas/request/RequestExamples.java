@@ -29,7 +29,7 @@ public final class RequestExamples {
                 "op":"apply","stack":"shop","bundle":"machines: {}"
                 "op":"apply","stack":"shop","bundle":"machines: {}","source":"shop.yaml","overlays":["series: noble"],\
                 "overlaySources":["prod.yaml"],"force":true,"allowDestroy":true,"ifRevision":0
-                "op":"destroy-stack","stack":"shop"
+                "op":"destroy-stack","stack":"shop","ifRevision":3
                 "op":"refresh","stack":"shop"
                 "op":"block","level":"remove-object","message":"frozen"
                 "op":"unblock","level":"all","message":"thawed"

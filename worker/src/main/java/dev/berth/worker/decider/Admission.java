@@ -24,7 +24,7 @@ import dev.berth.worker.decider.run.WaitingLine;
 import dev.berth.worker.decider.run.Workspace;
 import dev.berth.worker.decider.state.Draft;
 import dev.berth.worker.decider.state.Publication;
-import dev.berth.worker.decider.work.NotYet;
+import dev.berth.worker.decider.work.Deferral;
 import dev.berth.worker.decider.work.Rejection;
 import dev.berth.worker.decider.work.Surveys;
 import java.time.Duration;
@@ -65,8 +65,8 @@ final class Admission {
             return conclude(
                     heading, null, List.of(), List.of(fault.withHint("send it again when some have ended")), true);
         }
-        Workspace decided = !urgent && new WaitingLine(workspace, request.model(), NotYet.ADMISSION).head() != null
-                ? defer(heading, op, new NotYet(NotYet.ADMISSION, Duration.ZERO))
+        Workspace decided = !urgent && new WaitingLine(workspace, request.model(), Deferral.ADMISSION).head() != null
+                ? defer(heading, op, new Deferral(Deferral.ADMISSION, Duration.ZERO))
                 : compile(workspace, heading, op);
         if (!request.dryRun()
                 && !requireNonNull(decided.runs().find(heading.number())).hasEnded()) {
@@ -124,8 +124,8 @@ final class Admission {
             return conclude(heading, run.outline().saying(null), List.of(), List.of(refusal.fault()), true);
         } catch (Rejection rejection) {
             return conclude(heading, run.outline().saying(null), rejection.items(), rejection.faults(), true);
-        } catch (NotYet notYet) {
-            return defer(heading, op, notYet);
+        } catch (Deferral deferral) {
+            return defer(heading, op, deferral);
         }
         if (heading.dryRun()) {
             return conclude(heading, run.outline(), run.report().allItems(), List.of(), false);
@@ -146,7 +146,7 @@ final class Admission {
         return workspace;
     }
 
-    private Workspace defer(Heading heading, Op op, NotYet notYet) {
+    private Workspace defer(Heading heading, Op op, Deferral deferral) {
         Workspace workspace = workspaces.get();
         OpenRun run = workspace.runs().begin(heading);
         Model model = workspace.draft().get(Model.key(heading.model()));
@@ -157,10 +157,10 @@ final class Admission {
             run.report().announce(RequestState.ACCEPTED);
             workspace.runs().op(heading.number()).set(op);
         }
-        new WaitingLine(workspace, heading.model(), notYet.line()).join(run, notYet.retryIn());
+        new WaitingLine(workspace, heading.model(), deferral.line()).join(run, deferral.retryIn());
         if (model != null
-                && notYet.line().equals(NotYet.ADMISSION)
-                && !notYet.retryIn().isZero()) {
+                && deferral.line().equals(Deferral.ADMISSION)
+                && !deferral.retryIn().isZero()) {
             new Surveys(workspace).request(model.ref(), heading.number());
         }
         return workspace;

@@ -97,6 +97,7 @@ final class Alarms {
                 workspace.abandoned().forgetKept(run.inventory().ref(), removal.machine(), run.number());
             }
         });
+        workspace.abandoned().forgetDropped(run.number());
         workspace.publish(Publication.gone(ResultKey.verdict(model, run.number())));
         workspace.publish(Publication.gone(ResultKey.request(model, run.number())));
         for (int chunk = 0; chunk < run.marks().get(OpenRun.Mark.CHUNKS); chunk++) {

@@ -21,6 +21,7 @@ import dev.berth.worker.decider.state.Timers;
 import dev.berth.worker.decider.work.Discard;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,15 +82,14 @@ final class Sweeper {
         due.values().forEach(this::ask);
     }
 
-    /** A stale outcome changes no record, but the create that it answers may have made an instance nobody wants. */
+    /** A stale outcome changes no record, but the create that it answers may have made instances that nobody wants. */
     void suspect(ModelRef model, List<Outcome> stale) {
         Map<Place, List<Abandoned.Entry>> late = new LinkedHashMap<>();
-        for (Outcome outcome : stale) {
-            Target target = outcome.created();
-            if (target == null || isWanted(model, target)) {
-                continue;
+        mayHaveMade(stale).forEach((target, maker) -> {
+            if (isWanted(model, target)) {
+                return;
             }
-            OpenRun run = workspace.runs().find(outcome.ticket().run());
+            OpenRun run = workspace.runs().find(maker);
             if (run != null && !run.hasEnded()) {
                 // Its delete is most likely just behind it.
                 workspace.abandoned().add(model, target, workspace.now());
@@ -98,7 +98,7 @@ final class Sweeper {
                 late.computeIfAbsent(Place.of(entry), absent -> new ArrayList<>())
                         .add(entry);
             }
-        }
+        });
         late.values().forEach(this::ask);
     }
 
@@ -147,6 +147,24 @@ final class Sweeper {
                 workspace.dispatcher().send(model, new Ticket(last - part.size() + 1, STEP, part.size()), call);
             }
         }
+    }
+
+    /** What the creates among the outcomes named, and the rest of their launches, each with the run that asked. */
+    private Map<Target, Long> mayHaveMade(List<Outcome> outcomes) {
+        Map<Target, Long> made = new LinkedHashMap<>();
+        Set<Long> launches = new HashSet<>();
+        for (Outcome outcome : outcomes) {
+            Target target = outcome.created();
+            if (target == null) {
+                continue;
+            }
+            long run = outcome.ticket().run();
+            made.put(target, run);
+            if (target.token().size() > 1 && launches.add(target.token().launch())) {
+                workspace.abandoned().droppedWith(run, target.token()).forEach(member -> made.put(member, run));
+            }
+        }
+        return made;
     }
 
     private boolean isWanted(ModelRef model, Target target) {

@@ -20,11 +20,17 @@ import dev.berth.schemas.summary.RequestState;
 import dev.berth.worker.action.Answer;
 import dev.berth.worker.action.Instance;
 import dev.berth.worker.action.Outcome;
+import dev.berth.worker.action.Target;
+import dev.berth.worker.decider.policy.Policies;
+import dev.berth.worker.decider.policy.PolicySettings;
+import dev.berth.worker.decider.run.DeciderSettings;
 import dev.berth.worker.execute.Job;
 import dev.berth.worker.provider.Throughput;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -184,7 +190,7 @@ class FailuresTest {
                 .hasSize(20)
                 .allMatch(fault -> fault.code() == TIMEOUT && fault.message().endsWith("(its host is machine 0)"));
         assertThat(report.faults().get(0).message()).contains("connection reset");
-        assertThat(report.status.endedAt()).isEqualTo("2027-01-02T10:01:00Z");
+        assertThat(report.status.endedAt()).isEqualTo("2027-01-02T10:01:01.750Z");
     }
 
     @Test
@@ -321,5 +327,64 @@ class FailuresTest {
         assertThat(fleet.finish(destroy).codes()).containsExactly(INTERNAL);
 
         assertThat(fleet.run("'op':'destroy-model'").status.message()).isEqualTo("destroyed model m");
+    }
+
+    @Test
+    void anUndoWaitsForTerminationsThatTakeAMinuteEach() {
+        fleet.cloud.capacity = 20;
+        terminateIn(Duration.ofMinutes(1));
+
+        assertThat(fleet.run("'op':'add-machines','atomic':true,'machines':[{'count':21}]")
+                        .state())
+                .isEqualTo(FAILED);
+        assertThat(fleet.cloud.machines()).isEmpty();
+    }
+
+    @Test
+    void aCancelWaitsForTerminationsButNotForEver() {
+        fleet.cloud.afterCreate = order -> BOOTING;
+        terminateIn(Duration.ofMinutes(2));
+        fleet.send("'id':'x'," + ONE);
+        fleet.run("'op':'cancel','request':'x'");
+        assertThat(fleet.cloud.machines()).isEmpty();
+
+        terminateIn(Duration.ofHours(1));
+        fleet.send("'id':'y'," + ONE);
+        long cancelledAt = fleet.now;
+        fleet.run("'op':'cancel','request':'y'");
+        assertThat(Duration.ofMillis(fleet.now - cancelledAt).toMinutes()).isEqualTo(5);
+    }
+
+    @Test
+    void aThrottledCleanUpIsNotLeftToTheSweep() {
+        fleet.cloud.afterCreate = order -> FakeCloud.failure(PROVIDER_REFUSED, "did not start");
+        fleet.cloud.beforeDelete = target -> fleet.cloud.calls.size() <= 4 ? LOST : null;
+
+        assertThat(fleet.run(ONE).codes()).containsExactly(PROVIDER_REFUSED);
+        assertThat(fleet.cloud.machines()).isEmpty();
+    }
+
+    private void terminateIn(Duration time) {
+        Map<Target, Long> askedAt = new HashMap<>();
+        fleet.cloud.beforeDelete = target ->
+                fleet.now < askedAt.computeIfAbsent(target, absent -> fleet.now) + time.toMillis()
+                        ? new Answer.InProgress(Duration.ofSeconds(2), "the instance to terminate")
+                        : null;
+    }
+
+    @Test
+    void aRetryIsHeldToThePoliciesAsItsOwnManager() {
+        fleet.restart(new DeciderSettings(
+                fleet.settings().providers(),
+                Policies.compile(List.of(new PolicySettings(
+                        "owner", "manager == 'ops' && application == 'web'", "only ops, for web")))));
+        fleet.cloud.capacity = 0;
+        fleet.run("'id':'x','manager':'ops','op':'add-units','application':'web','to':['lxd']");
+        fleet.cloud.capacity = 2;
+
+        assertThat(fleet.run("'manager':'intern','op':'retry','request':'x'").codes())
+                .containsExactly(ErrorCode.POLICY_VIOLATION);
+        assertThat(fleet.run("'manager':'ops','op':'retry','request':'x'").units())
+                .containsExactly("web/0@0/lxd/0");
     }
 }

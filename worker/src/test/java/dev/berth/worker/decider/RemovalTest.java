@@ -17,6 +17,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.inventory.MachineState;
+import dev.berth.schemas.request.Limits;
 import dev.berth.schemas.summary.RequestState;
 import java.time.Duration;
 import java.util.List;
@@ -183,5 +184,39 @@ class RemovalTest {
         assertThat(fleet.stored).containsOnlyKeys("partition");
         assertThat(fleet.feed.latest).isEmpty();
         assertThat(fleet.cloud.machines()).containsExactly("5");
+    }
+
+    @Test
+    void keepingAnInstanceFailsIfAnotherRemovalDeletesItFirst() {
+        fleet.addMachines("{}");
+        fleet.send("'op':'remove-machines','machines':['0']");
+
+        assertThat(fleet.run("'op':'remove-machines','machines':['0'],'keepInstance':true")
+                        .faults())
+                .extracting(Fault::message)
+                .containsExactly("machine 0 was removed by another request before its instance could be kept");
+    }
+
+    @Test
+    void keepingAnInstanceWarnsOfADeleteThatMayStillLand() {
+        fleet.addMachines("{'count':2}");
+        fleet.send("'op':'remove-machines','machines':['0'],'timeout':'1s'");
+        fleet.passUnserved(Duration.ofSeconds(20));
+
+        Feed.Report keeping = fleet.send("'op':'remove-machines','machines':['0','1'],'keepInstance':true");
+
+        assertThat(keeping.machines()).containsExactly("0", "1");
+        assertThat(keeping.status.notices())
+                .singleElement()
+                .asString()
+                .startsWith("an earlier removal asked the provider to delete machine 0,");
+    }
+
+    @Test
+    void aBlockTakesTheLongestMessageThatARequestMayCarry() {
+        assertThat(fleet.run("'op':'block','level':'all','message':'" + "x".repeat(Limits.BLOCK_MESSAGE_CHARACTERS)
+                                + "'")
+                        .state())
+                .isEqualTo(SUCCEEDED);
     }
 }

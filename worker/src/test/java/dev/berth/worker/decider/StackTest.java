@@ -324,4 +324,77 @@ class StackTest {
         assertThat(shop.destroy().faults()).isEmpty();
         assertThat(own.cloud.machines()).isEmpty();
     }
+
+    @Test
+    void aStaleDestroyIsRefused() {
+        long revision = site.apply("machines: {a: {}}").status.plan().revision();
+        long later = site.apply("machines: {a: {}, b: {}}").status.plan().revision();
+        String request = "'op':'destroy-stack','stack':'site','ifRevision':";
+
+        assertThat(fleet.run(request + revision).codes()).containsExactly(STALE_REVISION);
+        assertThat(steps(fleet.run(request + later))).containsExactly("delete machine:a", "delete machine:b");
+    }
+
+    @Test
+    void aProtectedMachineWhoseCreateFailedIsMadeByTheNextApply() {
+        String bundle =
+                "machines: {db: {protect: true}, log: {protect: true, placement: 'lxd:db'}}\napplications: {sql: {num_units: 1, protect: true, to: [db]}}";
+        fleet.cloud.beforeCreate = order -> REFUSED;
+        site.apply(bundle);
+        fleet.cloud.beforeCreate = order -> null;
+
+        assertThat(site.apply(bundle).state()).isEqualTo(SUCCEEDED);
+        assertThat(fleet.feed.states()).containsExactly("1 running", "1/lxd/0 running");
+        assertThat(fleet.feed.machines()).allMatch(MachineView::protect);
+    }
+
+    @Test
+    void aFileThatCannotBeReadIsNotTakenToDeleteWhatIsProtected() {
+        site.apply("machines: {db: {protect: true, image: one}}");
+
+        assertThat(site.apply("machines: {db: {protect: true, image: one}").codes())
+                .containsExactly(ErrorCode.INVALID_BUNDLE);
+        assertThat(site.apply("machines: {db: {protect: true, imag: one}}").codes())
+                .containsExactly(ErrorCode.INVALID_BUNDLE);
+    }
+
+    @Test
+    void aPlanSaysWhereEachNewUnitGoes() {
+        fleet.addMachines("{}");
+
+        Feed.Report plan = site.plan("""
+         machines: {h: {}}
+         applications:
+           db: {num_units: 4, to: [h, "lxd:h"]}
+           log: {num_units: 3, to: [db/1, "lxd:db"]}
+         """);
+
+        assertThat(plan.items.values())
+                .filteredOn(item -> item.unit() != null)
+                .extracting(item -> item.unit()
+                        + (item.changes() == null
+                                ? ""
+                                : " to " + item.changes().get(0).to()))
+                .containsExactly(
+                        "db/0 to h",
+                        "db/1 to lxd:h",
+                        "db/2 to existing machine 0",
+                        "db/3",
+                        "log/0 to db/1",
+                        "log/1 to lxd:db",
+                        "log/2 to lxd:db");
+    }
+
+    @Test
+    void anApplyStartsAStoppedHostThatWasMadeForAUnitsContainer() {
+        String bundle = "applications: {db: {num_units: 1, to: ['lxd:new']}, log: {num_units: 1, to: ['lxd:db']}}";
+        site.apply(bundle);
+        fleet.cloud.servers.values().forEach(server -> server.running = false);
+        fleet.run("'op':'refresh','stack':'site'");
+        fleet.cloud.calls.clear();
+
+        assertThat(steps(site.apply(bundle))).containsExactly("update unit:db/0", "update unit:log/0");
+        assertThat(fleet.cloud.calls).containsExactly("update 0", "update 0/lxd/0", "update 0/lxd/1");
+        assertThat(site.apply(bundle).status.message()).isEqualTo("no changes");
+    }
 }

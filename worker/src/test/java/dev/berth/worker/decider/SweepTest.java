@@ -7,6 +7,7 @@ import dev.berth.schemas.summary.Item;
 import dev.berth.worker.action.Answer;
 import dev.berth.worker.action.Call;
 import dev.berth.worker.execute.Job;
+import dev.berth.worker.provider.Throughput;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -103,6 +104,27 @@ class SweepTest {
         fleet.pass(Duration.ofHours(1));
 
         assertThat(fleet.cloud.machines()).containsExactly("0");
+    }
+
+    @Test
+    void aLateCreateThatStartsAWholeLaunchLeavesOnlyTheMemberThatWasKept() {
+        MemoryFleet wide = MemoryFleet.withModel("", new FakeRules(new Throughput(1, 4, 1, 0), List.of()));
+        Feed.Report adding = wide.send("'timeout':'10s','op':'add-machines','machines':[{'count':4}]");
+        List<Job> paused = wide.take();
+        wide.run("'op':'remove-machines','machines':['1']");
+        wide.run("'op':'remove-machines','machines':['2'],'keepInstance':true");
+        wide.finish(adding);
+        wide.pass(Duration.ofHours(1));
+
+        // Every member is made, and only the one that the call was for is reported.
+        wide.callAt(paused, MemoryFleet.START);
+        wide.deliver(wide.callAt(paused.subList(0, 1), MemoryFleet.START));
+        wide.pass(Duration.ZERO);
+
+        assertThat(wide.cloud.machines()).containsExactly("2");
+        wide.run("'op':'destroy-model'");
+        wide.pass(Duration.ofDays(31));
+        assertThat(wide.stored).containsOnlyKeys("partition");
     }
 
     /** Returns the calls of a request that has timed out before they were made. */

@@ -19,30 +19,30 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the {@code applications} of a draft, and checks what their {@code to} entries name. */
+/** Reads the {@code applications} of a bundle, and checks what their {@code to} entries name. */
 final class ApplicationReader {
     private static final int MOST_NAMES_TO_COMPARE = 1000;
 
-    private final Draft draft;
+    private final MergedDocuments merged;
     private final Faults faults;
     private final Map<String, Constraints> knownConstraints = new HashMap<>();
 
-    ApplicationReader(Draft draft, Faults faults) {
-        this.draft = draft;
+    ApplicationReader(MergedDocuments merged, Faults faults) {
+        this.merged = merged;
         this.faults = faults;
     }
 
     /** In the order of {@link Bundle#applications}. */
     Map<String, Bundle.Application> read() {
         Map<String, Bundle.Application> applications = new TreeMap<>();
-        draft.applications().forEach((name, resource) -> applications.put(name, read(resource)));
+        merged.applications().forEach((name, resource) -> applications.put(name, read(resource)));
         Map<String, Bundle.Application> ordered = ApplicationOrder.targetsFirst(applications, faults);
         ordered.replaceAll((name, application) ->
                 fits(requireNonNull(applications.get(name)), applications) ? application : application.unplaced());
         return ordered;
     }
 
-    private Bundle.Application read(Draft.Resource resource) {
+    private Bundle.Application read(MergedDocuments.Resource resource) {
         String name = resource.name();
         faults.attempt(resource.path(), resource.at(), () -> checkName(name));
         FieldReader fields = new FieldReader(resource.path(), resource.fields(), faults);
@@ -51,11 +51,11 @@ final class ApplicationReader {
         Integer initialUnits = fields.count(Keys.INITIAL_UNITS, 0);
         Integer maxSurge = fields.count(Keys.MAX_SURGE, 1);
         List<Directive> to = List.of();
-        if (!draft.isKubernetes()) {
+        if (!merged.isKubernetes()) {
             to = fields.list(Keys.TO, this::directive, at -> new Directive(null, new Spot.Unplaced(), false, at));
         } else if (resource.fields().containsKey(Keys.TO)) {
             // There it selects Kubernetes nodes.
-            draft.passOver(Keys.TO);
+            merged.passOver(Keys.TO);
         }
         return new Bundle.Application(
                 name,
@@ -81,13 +81,13 @@ final class ApplicationReader {
                     .withHint("write lxd:0 with no space after the colon")
                     .refusal();
         }
-        Directive directive = Directive.parse(entry.text(), draft.machines().keySet(), entry.at());
+        Directive directive = Directive.parse(entry.text(), merged.machines().keySet(), entry.at());
         if (directive.spot() instanceof Spot.Declared machine
-                && !draft.machines().containsKey(machine.key())) {
+                && !merged.machines().containsKey(machine.key())) {
             throw MachineReader.unknownMachine(machine.key()).refusal();
         }
         if (directive.spot() instanceof Spot.WithUnit unit
-                && !draft.applications().containsKey(unit.application())) {
+                && !merged.applications().containsKey(unit.application())) {
             throw Fault.of(
                             ErrorCode.APPLICATION_NOT_FOUND,
                             "unknown application or machine \"" + unit.application() + "\"")
@@ -102,9 +102,9 @@ final class ApplicationReader {
             return "for a container on a new machine, write " + unknown + ":new";
         }
         Set<String> names =
-                Sets.union(draft.applications().keySet(), draft.machines().keySet());
+                Sets.union(merged.applications().keySet(), merged.machines().keySet());
         boolean affordable = !faults.isFull()
-                && draft.applications().size() + draft.machines().size() <= MOST_NAMES_TO_COMPARE;
+                && merged.applications().size() + merged.machines().size() <= MOST_NAMES_TO_COMPARE;
         return Spelling.nearest(unknown, affordable ? names : Set.of())
                 .map(near -> "did you mean \"" + near + "\"?")
                 .orElse("declare it in this bundle; if this file is an overlay, give it with --overlay");
@@ -140,7 +140,7 @@ final class ApplicationReader {
     }
 
     /** The series in a charm URL such as {@code cs:~team/xenial/mysql-7}. A folder's name says nothing. */
-    private static @Nullable Base charmBase(Draft.Resource application) {
+    private static @Nullable Base charmBase(MergedDocuments.Resource application) {
         Node.Entry charm = application.fields().get(Keys.CHARM);
         if (charm == null
                 || !(charm.value() instanceof Node.Scalar url)

@@ -69,33 +69,33 @@ public final class BundleReader {
         if (!faults.isEmpty()) {
             return new Reading(Bundle.EMPTY, faults.list());
         }
-        Draft draft = new Draft(faults);
-        documents.forEach(draft::add);
+        MergedDocuments merged = new MergedDocuments(faults);
+        documents.forEach(merged::add);
         // Applying a file that is empty, cut short or not a bundle would delete the whole stack.
-        if (faults.isEmpty() && !hasResources(draft)) {
+        if (faults.isEmpty() && !hasResources(merged)) {
             faults.add(
                     Faults.invalid("this is not a bundle: it has neither machines nor applications at its top level")
                             .withHint("a bundle that is meant to be empty says \"machines: {}\""),
                     null,
                     new Position(source, 1, 1));
         }
-        Bundle bundle = read(draft, faults);
+        Bundle bundle = read(merged, faults);
         return new Reading(bundle, faults.list());
     }
 
-    private static boolean hasResources(Draft draft) {
-        return !draft.machines().isEmpty()
-                || !draft.applications().isEmpty()
+    private static boolean hasResources(MergedDocuments merged) {
+        return !merged.machines().isEmpty()
+                || !merged.applications().isEmpty()
                 || Stream.of(Keys.MACHINES, Keys.APPLICATIONS)
-                        .map(draft.top()::get)
+                        .map(merged.top()::get)
                         .anyMatch(entry -> entry != null && entry.value() instanceof Node.Mapping);
     }
 
-    private static Bundle read(Draft draft, Faults faults) {
-        Base base = new FieldReader("", draft.top(), faults).base();
-        Map<String, Bundle.Machine> machines = new MachineReader(draft, faults).read();
-        Map<String, Bundle.Application> applications = new ApplicationReader(draft, faults).read();
-        Bundle bundle = new Bundle(machines, applications, notices(draft));
+    private static Bundle read(MergedDocuments merged, Faults faults) {
+        Base base = new FieldReader("", merged.top(), faults).base();
+        Map<String, Bundle.Machine> machines = new MachineReader(merged, faults).read();
+        Map<String, Bundle.Application> applications = new ApplicationReader(merged, faults).read();
+        Bundle bundle = new Bundle(machines, applications, notices(merged));
         Layout layout = Layout.of(bundle, Bundle.Application::unitsDescribed);
         for (Fault fault : layout.faults()) {
             if (fault.code() == ErrorCode.LIMIT_EXCEEDED) {
@@ -106,15 +106,16 @@ public final class BundleReader {
         return Bases.resolve(bundle, base, layout.slots());
     }
 
-    private static List<String> notices(Draft draft) {
-        boolean saysLxc = Stream.concat(values(draft.machines(), Keys.PLACEMENT), values(draft.applications(), Keys.TO))
+    private static List<String> notices(MergedDocuments merged) {
+        boolean saysLxc = Stream.concat(
+                        values(merged.machines(), Keys.PLACEMENT), values(merged.applications(), Keys.TO))
                 .anyMatch(value -> value instanceof Node.Scalar scalar
                         && (scalar.text() + ":").startsWith(ContainerType.OLD_LXD + ":"));
-        return Stream.concat(draft.notice().stream(), saysLxc ? Stream.of("lxc is read as lxd") : Stream.empty())
+        return Stream.concat(merged.notice().stream(), saysLxc ? Stream.of("lxc is read as lxd") : Stream.empty())
                 .toList();
     }
 
-    private static Stream<Node> values(Map<String, Draft.Resource> resources, String key) {
+    private static Stream<Node> values(Map<String, MergedDocuments.Resource> resources, String key) {
         return resources.values().stream()
                 .map(resource -> resource.fields().get(key))
                 .filter(Objects::nonNull)

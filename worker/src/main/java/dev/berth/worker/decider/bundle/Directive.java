@@ -45,6 +45,11 @@ public record Directive(@Nullable ContainerType container, Spot spot, boolean wa
                 container, new Spot.WithUnit(name, unit == null ? 0 : Integer.parseInt(unit)), unit == null, at);
     }
 
+    public String text() {
+        String text = spot.text(container);
+        return walks ? text.substring(0, text.lastIndexOf('/')) : text;
+    }
+
     static boolean isNumber(String key) {
         return NUMBER.matcher(key).matches();
     }

@@ -79,7 +79,7 @@ final class FieldReader {
     @Nullable
     Base base() {
         Node.Entry entry = fields.get(Keys.BASE);
-        return entry == null || Draft.saysKubernetes(entry.value())
+        return entry == null || MergedDocuments.saysKubernetes(entry.value())
                 ? null
                 : value(Keys.BASE, node -> Base.parse(node.text()));
     }
@@ -133,7 +133,7 @@ final class FieldReader {
         }
         for (Node.Entry repeat : mapping.repeats()) {
             Node.Entry first = mapping.entries().getOrDefault(repeat.key(), repeat);
-            faults.add(Draft.givenTwice(first, repeat), path + "." + key + "." + repeat.key(), repeat.at());
+            faults.add(MergedDocuments.givenTwice(first, repeat), path + "." + key + "." + repeat.key(), repeat.at());
         }
         Map<String, T> parsed = new TreeMap<>();
         mapping.entries().forEach((name, entry) -> {

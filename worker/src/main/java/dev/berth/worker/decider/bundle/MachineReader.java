@@ -25,18 +25,18 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the {@code machines} of a draft. */
+/** Reads the {@code machines} of a bundle. */
 final class MachineReader {
     private static final Placement ANYWHERE = new Placement.Anywhere();
 
     private record Where(Placement placement, @Nullable String host) {}
 
-    private final Draft draft;
+    private final MergedDocuments merged;
     private final Faults faults;
     private final Map<String, Constraints> knownConstraints = new HashMap<>();
 
-    MachineReader(Draft draft, Faults faults) {
-        this.draft = draft;
+    MachineReader(MergedDocuments merged, Faults faults) {
+        this.merged = merged;
         this.faults = faults;
     }
 
@@ -47,7 +47,7 @@ final class MachineReader {
         Map<String, String> importers = new HashMap<>();
         TreeMap<Long, Bundle.Machine> numbered = new TreeMap<>();
         List<Bundle.Machine> named = new ArrayList<>();
-        for (Draft.Resource resource : draft.machines().values()) {
+        for (MergedDocuments.Resource resource : merged.machines().values()) {
             Bundle.Machine like = known.computeIfAbsent(resource.fields(), fields -> read(resource));
             String key = resource.name();
             Origin origin =
@@ -80,7 +80,7 @@ final class MachineReader {
         return Maps.uniqueIndex(Iterables.concat(byDepth.values()), Bundle.Machine::key);
     }
 
-    private Bundle.Machine read(Draft.Resource resource) {
+    private Bundle.Machine read(MergedDocuments.Resource resource) {
         FieldReader fields = new FieldReader(resource.path(), resource.fields(), faults);
         Settings settings = fields.settings(knownConstraints);
         String text = settings.placement();
@@ -115,7 +115,7 @@ final class MachineReader {
         if (type.isPresent()) {
             String host = text.substring(colon + 1);
             boolean fresh = host.equals(Directive.NEW);
-            if (!fresh && !draft.machines().containsKey(host)) {
+            if (!fresh && !merged.machines().containsKey(host)) {
                 throw unknownMachine(host).refusal();
             }
             return new Where(new Placement.InContainer(type.get(), null), fresh ? null : host);
@@ -134,7 +134,7 @@ final class MachineReader {
                 .withHint("add it under machines; for a machine that the model already has, give it a lookup there");
     }
 
-    private Bundle.Lookup lookup(Draft.Resource resource, Node node) {
+    private Bundle.Lookup lookup(MergedDocuments.Resource resource, Node node) {
         if (!(node instanceof Node.Mapping selector)) {
             return new Bundle.Lookup.ById(MachineId.parse(node.text()));
         }
@@ -148,14 +148,14 @@ final class MachineReader {
         return new Bundle.Lookup.ByLabels(labels);
     }
 
-    private void checkName(Draft.Resource machine) {
+    private void checkName(MergedDocuments.Resource machine) {
         String key = machine.name();
         Fault fault = null;
         if (!Names.APPLICATION.allows(key)) {
             fault = Faults.invalid("invalid machine key \"" + key + "\"")
                     .withHint(
                             "use a number without leading zeros, or a lower-case letter and then up to 62 lower-case letters, digits and dashes");
-        } else if (key.equals(Directive.NEW) || draft.applications().containsKey(key)) {
+        } else if (key.equals(Directive.NEW) || merged.applications().containsKey(key)) {
             fault = Faults.invalid("the machine key \"" + key + "\" would be ambiguous in \"to\", where it also means "
                             + (key.equals(Directive.NEW) ? "a new machine" : "the application"))
                     .withHint("give the machine another name");

@@ -10,7 +10,6 @@ import dev.berth.schemas.placement.Constraint;
 import dev.berth.schemas.placement.ConstraintValue;
 import dev.berth.schemas.placement.Constraints;
 import dev.berth.schemas.placement.Disks;
-import dev.berth.schemas.placement.Volume;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -85,11 +84,9 @@ public record Settings(
         return fields;
     }
 
-    /** The volumes of the disks, then of the storage by name. */
-    public List<Volume> volumes() {
-        return Stream.concat(disks.stream(), storage.values().stream())
-                .flatMap(directive -> directive.volumes().stream())
-                .toList();
+    /** The disks, then the storage by name. */
+    public List<Disks> disksAndStorage() {
+        return Stream.concat(disks.stream(), storage.values().stream()).toList();
     }
 
     public Settings withBase(@Nullable Base base) {

@@ -1,5 +1,7 @@
 package dev.berth.worker.decider.inventory;
 
+import dev.berth.schemas.error.ErrorCode;
+import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.inventory.MachineState;
 import dev.berth.schemas.placement.MachineId;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,15 @@ public record Machine(
     /** Whether it is running or on its way there. */
     public boolean isUsable() {
         return state() == MachineState.RUNNING || state() == MachineState.PENDING;
+    }
+
+    /** Refuses a machine that nothing new can be put on. */
+    public void checkUsable() {
+        if (!isUsable()) {
+            throw new Refusal(
+                    ErrorCode.MACHINE_UNAVAILABLE,
+                    id.describe() + " is " + (state() == MachineState.REMOVING ? "being removed" : state()));
+        }
     }
 
     Machine disowned() {

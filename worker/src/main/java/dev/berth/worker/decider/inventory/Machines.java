@@ -11,6 +11,7 @@ import dev.berth.schemas.placement.MachineId;
 import dev.berth.worker.action.Instance;
 import dev.berth.worker.decider.state.Draft;
 import dev.berth.worker.decider.state.Table;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -59,6 +60,14 @@ public final class Machines {
         return requireNonNullElse(
                 instance == null ? null : instance.base(),
                 blueprint(machine).spec().base());
+    }
+
+    /** The machines around it, and then itself. */
+    public List<Machine> outermostFirst(Machine machine) {
+        List<Machine> chain =
+                machine.id().parent().map(this::get).map(this::outermostFirst).orElseGet(ArrayList::new);
+        chain.add(machine);
+        return chain;
     }
 
     public Stream<Machine> topLevelFrom(long number) {
@@ -112,6 +121,14 @@ public final class Machines {
     public void rebuild(Machine machine, long blueprint, long member) {
         change(machine, machine.rebuilt(blueprint, member));
         inventory.blueprints().leave(machine.blueprint(), machine.member());
+    }
+
+    public void unprotect(MachineId id) {
+        Machine machine = get(id);
+        Blueprint blueprint = blueprint(machine);
+        if (blueprint.is(Blueprint.Trait.PROTECTED)) {
+            rebuild(machine, inventory.blueprints().add(blueprint.without(Blueprint.Trait.PROTECTED)));
+        }
     }
 
     /** Lets go of the instance that a machine was to import. */

@@ -13,6 +13,7 @@ import dev.berth.worker.decider.inventory.Provenance;
 import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.RunReport;
 import dev.berth.worker.decider.run.Subject;
+import dev.berth.worker.decider.work.MachineChecker;
 import dev.berth.worker.decider.work.NeverPlaced;
 import dev.berth.worker.decider.work.Placer;
 import dev.berth.worker.decider.work.Rejection;
@@ -24,12 +25,14 @@ import java.util.stream.Stream;
 /** Items are checked in order, so one may name a machine that an earlier one makes. A bad one stops no other. */
 final class AddMachines {
     private final OpenRun run;
+    private final MachineChecker checker;
     private final Placer placer;
     private final Provenance provenance;
     private final List<MachineParams> refused = new ArrayList<>();
 
     private AddMachines(OpenRun run, Provenance provenance) {
         this.run = run;
+        this.checker = new MachineChecker(run);
         this.placer = new Placer(run);
         this.provenance = provenance;
     }
@@ -72,7 +75,7 @@ final class AddMachines {
                 placer.record(entry.blueprint(), existing);
                 return;
             }
-            Placer.Checked checked = placer.check(entry.blueprint(), entry.placement());
+            MachineChecker.Checked checked = checker.check(entry.blueprint(), entry.placement());
             for (; made < params.copies(); made++) {
                 placer.make(checked, Subject::of);
             }

@@ -15,7 +15,6 @@ import dev.berth.worker.decider.ownership.OwnedFields;
 import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.Subject;
 import dev.berth.worker.decider.work.NeverPlaced;
-import dev.berth.worker.decider.work.Placer;
 import dev.berth.worker.decider.work.SpecLimits;
 import dev.berth.worker.decider.work.UnitPlacer;
 import dev.berth.worker.provider.SpecDiff;
@@ -34,8 +33,7 @@ final class AddUnits {
             throw invalid("ttl", "ttl cannot go with a protected application: a lease must be able to end");
         }
         run.outline(outline -> outline.doing(Tasks.ADD_UNITS));
-        UnitPlacer placer = new UnitPlacer(
-                run, new Placer(run), application, application.template(), Leasing.provenance(run, op.ttl()));
+        UnitPlacer placer = new UnitPlacer(run, application, application.template(), Leasing.provenance(run, op.ttl()));
         List<String> refusedTo = new ArrayList<>();
         int refused = 0;
         for (int unit = 0; unit < op.copies(); unit++) {

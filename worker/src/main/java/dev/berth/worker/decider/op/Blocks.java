@@ -3,8 +3,6 @@ package dev.berth.worker.decider.op;
 import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Maps;
-import dev.berth.schemas.error.ErrorCode;
-import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.request.BlockLevel;
 import dev.berth.schemas.request.Op;
 import dev.berth.worker.decider.inventory.Model;
@@ -13,22 +11,12 @@ import java.util.Map;
 import java.util.TreeMap;
 
 final class Blocks {
-    private static final int MAX_MESSAGE_LENGTH = 500;
-
     private Blocks() {}
 
     static void block(OpenRun run, Op.Block op) {
-        String message = requireNonNullElse(op.message(), "");
-        if (message.length() > MAX_MESSAGE_LENGTH) {
-            throw Fault.of(
-                            ErrorCode.LIMIT_EXCEEDED,
-                            "a block's message is limited to " + MAX_MESSAGE_LENGTH + " characters")
-                    .withField("message")
-                    .refusal();
-        }
         Model model = run.inventory().model();
         Map<BlockLevel, String> blocks = new TreeMap<>(model.blocks());
-        blocks.put(op.level(), message);
+        blocks.put(op.level(), requireNonNullElse(op.message(), ""));
         run.inventory().setModel(model.withBlocks(blocks));
         Ops.say(run, "block", "blocked", op.level().toString());
     }

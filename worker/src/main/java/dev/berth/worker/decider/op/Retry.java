@@ -21,7 +21,6 @@ import dev.berth.worker.decider.work.AwaitMachine;
 import dev.berth.worker.decider.work.CreateMachine;
 import dev.berth.worker.decider.work.Gate;
 import dev.berth.worker.decider.work.NeverPlaced;
-import dev.berth.worker.decider.work.Nothing;
 import dev.berth.worker.decider.work.Placer;
 import dev.berth.worker.decider.work.Removals;
 import dev.berth.worker.decider.work.RemoveMachine;
@@ -114,7 +113,7 @@ final class Retry {
         }
         Machine machine = run.inventory().machines().find(removal.machine());
         if (machine == null) {
-            run.add(new Nothing(), subject);
+            run.add(removal, subject);
         } else {
             new Removals(run).remove(machine, removal.options(), subject);
         }

@@ -5,8 +5,6 @@ import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.request.Op;
 import dev.berth.worker.decider.inventory.Application;
 import dev.berth.worker.decider.inventory.Applications;
-import dev.berth.worker.decider.inventory.Blueprint;
-import dev.berth.worker.decider.inventory.Machine;
 import dev.berth.worker.decider.inventory.Machines;
 import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.Subject;
@@ -20,17 +18,12 @@ final class Unprotect {
         run.outline(outline ->
                 outline.doing(op.applications().isEmpty() ? Tasks.UNPROTECT_MACHINES : Tasks.UNPROTECT_RESOURCES));
         for (MachineId id : RemoveMachines.listed(run, op.machines())) {
-            Machine machine = machines.find(id);
-            if (machine == null) {
-                run.refuse(new Nothing(), Subject.of(id), machines.notFound(id));
-                continue;
+            try {
+                machines.unprotect(id);
+                run.add(new Nothing(), Subject.of(id));
+            } catch (Refusal refusal) {
+                run.refuse(new Nothing(), Subject.of(id), refusal.fault());
             }
-            Blueprint blueprint = machines.blueprint(machine);
-            if (blueprint.is(Blueprint.Trait.PROTECTED)) {
-                machines.rebuild(
-                        machine, run.inventory().blueprints().add(blueprint.without(Blueprint.Trait.PROTECTED)));
-            }
-            run.add(new Nothing(), Subject.of(id));
         }
         op.applications().forEach(name -> lift(run, name));
     }

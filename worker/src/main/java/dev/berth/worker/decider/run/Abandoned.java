@@ -8,6 +8,7 @@ import dev.berth.worker.decider.state.Draft;
 import dev.berth.worker.decider.state.Key;
 import dev.berth.worker.decider.state.Table;
 import dev.berth.worker.decider.state.Timers;
+import java.util.stream.Stream;
 
 /**
  * The partition's tokens that nothing should carry any more. Kafka's fencing does not reach a provider, so a create
@@ -74,6 +75,23 @@ public final class Abandoned {
         return position;
     }
 
+    /** Notes a member of a launch that its run has stopped asking for, for as long as that run is remembered. */
+    public void dropFromLaunch(long run, Target target) {
+        dropped(run).put(position(target.token().launch(), target.token().index()), target);
+    }
+
+    /** The dropped members of the token's launch. A late call for any member may have made them all. */
+    public Stream<Target> droppedWith(long run, Token token) {
+        return dropped(run)
+                .rowsFrom(position(token.launch(), 0))
+                .map(Table.Row::value)
+                .takeWhile(member -> member.token().launch() == token.launch());
+    }
+
+    public void forgetDropped(long run) {
+        dropped(run).clear();
+    }
+
     /** In the order in which they fall due. */
     public Table<Entry> entries() {
         return entries;
@@ -90,5 +108,13 @@ public final class Abandoned {
         if (kept != null && kept.run() == run) {
             cell.set(null);
         }
+    }
+
+    private Table<Target> dropped(long run) {
+        return new Table<>(workspace.draft(), "dropped/" + run, Target.class, 64);
+    }
+
+    private static long position(long launch, int index) {
+        return launch * Window.MAX_SIZE + index;
     }
 }

@@ -23,8 +23,11 @@ final class Stepper {
     /** Long enough for an action to expire and for a call begun just before that to return. */
     private static final long SILENCE_MILLIS = Dispatcher.ACTION_LIFE_MILLIS + 30_000;
 
-    /** How long a stopped run's clean-up may go without any step ending. */
+    /** How long a stopped run's clean-up may go without any sign of progress. */
     private static final long GRACE_MILLIS = 15_000;
+
+    /** For how long "in progress" is such a sign for one step. A cloud takes minutes to terminate an instance. */
+    private static final long PATIENCE_MILLIS = 300_000;
 
     private static final long FIRST_BACK_OFF_MILLIS = 250;
     private static final long LONGEST_BACK_OFF_MILLIS = 16_000;
@@ -150,6 +153,9 @@ final class Stepper {
         } else if (progress instanceof Progress.Later later) {
             Flight flight = takeOff(run, index);
             run.flights().put(index, flight.resting(now + later.delay().toMillis(), later.waitingFor()));
+            if (now - flight.since() < PATIENCE_MILLIS) {
+                extendGrace(run);
+            }
             if (flight.failures() > 0) {
                 showTrouble(run, index, null);
             }

@@ -33,6 +33,12 @@ public record Turn(Workspace workspace, OpenRun run, int index) {
         return run.flight(index) != null;
     }
 
+    /** How many of its calls in a row have met a passing failure. */
+    public int failures() {
+        Flight flight = run.flight(index);
+        return flight == null ? 0 : flight.failures();
+    }
+
     public @Nullable UnitName unit() {
         Subject subject = run.step(index).subject();
         return subject == null ? null : subject.unit();

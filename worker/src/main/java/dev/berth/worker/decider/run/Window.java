@@ -22,7 +22,7 @@ public final class Window {
     }
 
     // Keeps a run's flights within one stored record.
-    private static final int MAX_SIZE = 4096;
+    static final int MAX_SIZE = 4096;
 
     private final Draft.Cell<Counters.Values> stored;
     private final Counters<Count> counters;

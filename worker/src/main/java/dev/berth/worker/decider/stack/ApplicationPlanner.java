@@ -212,9 +212,6 @@ final class ApplicationPlanner {
     }
 
     private static String digest(List<Directive> to) {
-        return Changes.digest(to.stream()
-                .map(directive -> directive.container() + ":" + UnitPlanner.describe(directive.spot())
-                        + (directive.walks() ? "*" : ""))
-                .collect(Collectors.joining(",")));
+        return Changes.digest(to.stream().map(Directive::text).collect(Collectors.joining(",")));
     }
 }

@@ -20,6 +20,7 @@ import dev.berth.worker.decider.run.Turn;
 import dev.berth.worker.decider.run.Work;
 import dev.berth.worker.decider.work.CreateMachine;
 import dev.berth.worker.decider.work.Gate;
+import dev.berth.worker.decider.work.MachineChecker;
 import dev.berth.worker.decider.work.Placer;
 import dev.berth.worker.decider.work.SpecLimits;
 import java.util.List;
@@ -31,7 +32,10 @@ public record ImportMachine(MachineId machine) implements Work {
     private static final Token NO_TOKEN = new Token(-1, 0, 1);
 
     static MachineId add(
-            OpenRun run, Placer.Checked checked, String instance, Function<MachineId, @Nullable Subject> subject) {
+            OpenRun run,
+            MachineChecker.Checked checked,
+            String instance,
+            Function<MachineId, @Nullable Subject> subject) {
         Inventory inventory = run.inventory();
         if (checked.type() != null || checked.blueprint().spec().ssh() != null) {
             throw new Refusal(

@@ -5,18 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import dev.berth.schemas.error.ErrorCode;
-import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
-import dev.berth.schemas.inventory.MachineState;
 import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.placement.Placement;
-import dev.berth.schemas.placement.UnitName;
 import dev.berth.schemas.placement.Volume;
 import dev.berth.schemas.summary.Change;
 import dev.berth.schemas.summary.StepKind;
 import dev.berth.worker.decider.bundle.Bundle;
-import dev.berth.worker.decider.bundle.Origin;
 import dev.berth.worker.decider.bundle.Settings;
 import dev.berth.worker.decider.inventory.Blueprint;
 import dev.berth.worker.decider.inventory.Machine;
@@ -27,13 +22,10 @@ import dev.berth.worker.decider.ownership.OwnedFields;
 import dev.berth.worker.decider.run.Subject;
 import dev.berth.worker.decider.state.Table;
 import dev.berth.worker.decider.work.Gate;
+import dev.berth.worker.decider.work.MachineChecker;
 import dev.berth.worker.decider.work.Placer;
-import dev.berth.worker.decider.work.RemoveMachine;
-import dev.berth.worker.decider.work.RemoveMachine.Option;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +33,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,13 +41,6 @@ final class MachinePlanner {
     /** Fields that decide where a machine is, which no provider can change in place. */
     private static final List<String> PLACING = List.of("placement", "constraints.container");
 
-    /** A machine to remove once {@code after} has succeeded. Without a subject it had no instance, and goes quietly. */
-    private record Delete(
-            MachineId machine,
-            @Nullable Subject subject,
-            List<Integer> after,
-            @Nullable Origin origin) {}
-
     /** What the outcome of planning depends on, so that like machines are checked once. */
     private record Case(long blueprint, Settings settings, List<Volume> volumes, String family) {}
 
@@ -64,21 +48,22 @@ final class MachinePlanner {
 
     private final Plan plan;
     private final Storage storage;
+    private final DeclaredMachines declared;
+    private final MachineDeletes deletes;
     private final Machines machines;
+    private final Placer placer;
     private final Map<String, List<Machine>> recorded = new LinkedHashMap<>();
-    private final Map<String, MachineId> byKey = new HashMap<>();
-    private final Set<MachineId> named = new HashSet<>();
-    private final Set<MachineId> going = new HashSet<>();
-    private final Map<MachineId, MachineId> successors = new HashMap<>();
-    private final List<Delete> deletes = new ArrayList<>();
     private final Map<Case, Blueprint> blueprints = new HashMap<>();
-    private final Map<Case, Verdict> verdicts = new HashMap<>();
-    private final Map<Siting, Placer.Checked> checks = new HashMap<>();
+    private final Map<Case, Comparison> comparisons = new HashMap<>();
+    private final Map<Siting, MachineChecker.Checked> checks = new HashMap<>();
 
-    MachinePlanner(Plan plan, Storage storage) {
+    MachinePlanner(Plan plan, Storage storage, DeclaredMachines declared, MachineDeletes deletes) {
         this.plan = plan;
         this.storage = storage;
+        this.declared = declared;
+        this.deletes = deletes;
         this.machines = plan.inventory().machines();
+        this.placer = new Placer(plan.run());
     }
 
     void plan(Bundle bundle) {
@@ -86,12 +71,13 @@ final class MachinePlanner {
                 .filter(entry -> entry.lookup() != null)
                 .forEach(entry -> plan.attempt(
                         entry.origin(),
-                        () -> name(entry, Lookups.one(plan.inventory(), requireNonNull(entry.lookup())))));
+                        () -> declared.name(
+                                entry.key(), Lookups.one(plan.inventory(), requireNonNull(entry.lookup())))));
         for (Table.Row<Stack.Member> row : plan.members(ResourceType.MACHINE)) {
             Machine machine = machines.find(requireNonNull(row.value().machine()));
             Bundle.Machine entry = bundle.machines().get(row.value().name());
             // What is now only looked up leaves the stack, and so is never deleted by it.
-            if (machine == null || (named.contains(machine.id()) && (entry == null || entry.lookup() != null))) {
+            if (machine == null || (declared.isNamed(machine.id()) && (entry == null || entry.lookup() != null))) {
                 plan.members().remove(row.number());
             } else {
                 recorded.computeIfAbsent(row.value().name(), absent -> new ArrayList<>(1))
@@ -105,49 +91,11 @@ final class MachinePlanner {
             }
         }
         recorded.forEach((key, unlisted) ->
-                unlisted.forEach(machine -> plan.attempt(null, () -> delete(key, machine, List.of(), null))));
-    }
-
-    /** Null if its entry has a fault. */
-    @Nullable
-    MachineId machine(String key) {
-        return byKey.get(key);
-    }
-
-    /** Whether the bundle declares or looks up the machine, or a host of it. */
-    boolean isNamed(MachineId machine) {
-        return named.contains(machine) || machine.parent().map(this::isNamed).orElse(false);
-    }
-
-    /** Whether the machine, or a host of it, is to be replaced or deleted. */
-    boolean isGoing(MachineId machine) {
-        return going.contains(machine) || machine.parent().map(this::isGoing).orElse(false);
-    }
-
-    /** The machine that takes this one's place, or else itself. */
-    MachineId successor(MachineId machine) {
-        return successors.getOrDefault(machine, machine);
-    }
-
-    void addDeletes(Predicate<UnitName> leaving) {
-        deletes.sort(Comparator.comparingInt((Delete delete) -> delete.machine().depth())
-                .reversed());
-        for (Delete delete : deletes) {
-            if (delete.subject() != null) {
-                plan.attempt(
-                        delete.origin(),
-                        () -> checkNothingStays(delete.machine(), machines.get(delete.machine()), leaving));
-            }
-            plan.run()
-                    .add(
-                            new RemoveMachine(delete.machine(), Set.of(Option.AND_VACANT_HOST)),
-                            delete.subject(),
-                            delete.after());
-        }
+                unlisted.forEach(machine -> plan.attempt(null, () -> deletes.unlisted(key, machine))));
     }
 
     private void plan(Bundle.Machine entry, List<Machine> earlier) {
-        MachineId host = entry.host() == null ? null : byKey.get(entry.host());
+        MachineId host = entry.host() == null ? null : declared.machine(entry.host());
         if (entry.host() != null && host == null) {
             return;
         }
@@ -171,11 +119,11 @@ final class MachinePlanner {
                     earlier.stream().noneMatch(machine -> machine.status().instance() != null);
             after = create(entry, wanted, host, importing, id -> Subject.of(id).as(create));
         } else {
-            Verdict verdict = verdicts.computeIfAbsent(like, absent -> Verdict.of(plan, current, wanted));
+            Comparison comparison = comparisons.computeIfAbsent(like, absent -> Comparison.of(plan, current, wanted));
             List<Change> forced = forcedBy(entry, current, wanted, host);
-            if (forced.isEmpty() && verdict.kind() != StepKind.REPLACE) {
-                name(entry, current.id());
-                verdict.keep(
+            if (forced.isEmpty() && comparison.kind() != StepKind.REPLACE) {
+                declared.name(entry.key(), current.id());
+                comparison.keep(
                         plan, machines.get(current.id()), ResourceType.MACHINE, entry.key(), Subject.of(current.id()));
             } else {
                 after = replace(
@@ -183,13 +131,13 @@ final class MachinePlanner {
                         current,
                         wanted,
                         host,
-                        Stream.concat(forced.stream(), verdict.changes().stream())
+                        Stream.concat(forced.stream(), comparison.changes().stream())
                                 .toList());
             }
         }
         for (Machine old : earlier) {
             if (!old.equals(current)) {
-                retire(entry, old, after);
+                deletes.leftOver(entry, old, after);
             }
         }
     }
@@ -247,10 +195,9 @@ final class MachinePlanner {
             Bundle.Machine entry, Machine old, Blueprint wanted, @Nullable MachineId host, List<Change> changes) {
         new Gate(plan.run()).checkRemovable(old);
         List<Integer> after = create(entry, wanted, host, isNewImport(entry, old), id -> null);
-        Subject subject = Subject.of(requireNonNull(byKey.get(entry.key())))
+        Subject subject = Subject.of(requireNonNull(declared.machine(entry.key())))
                 .as(plan.step(StepKind.REPLACE, ResourceType.MACHINE, entry.key(), changes));
-        deletes.add(new Delete(old.id(), subject, after, entry.origin()));
-        markGoing(entry.key(), old.id(), byKey.get(entry.key()));
+        deletes.replaced(entry, old, subject, after);
         return after;
     }
 
@@ -264,83 +211,14 @@ final class MachinePlanner {
         Placement placement = host != null && entry.placement() instanceof Placement.InContainer container
                 ? new Placement.InContainer(container.type(), host)
                 : entry.placement();
-        Placer.Checked checked = checks.computeIfAbsent(
-                new Siting(wanted, placement), absent -> plan.placer().check(wanted, placement));
+        MachineChecker.Checked checked = checks.computeIfAbsent(
+                new Siting(wanted, placement), absent -> plan.checker().check(wanted, placement));
         String imported = entry.imported();
         MachineId id = importing && imported != null
                 ? Refusal.inField("import", () -> ImportMachine.add(plan.run(), checked, imported, subject))
-                : plan.placer().make(checked, subject);
+                : placer.make(checked, subject);
         plan.members().append(new Stack.Member(ResourceType.MACHINE, entry.key(), id, false));
-        name(entry, id);
+        declared.name(entry.key(), id);
         return List.of(plan.run().size() - 1);
-    }
-
-    /** What an earlier apply left of this key: a failed try, a missing instance, or one whose delete did not finish. */
-    private void retire(Bundle.Machine entry, Machine old, List<Integer> after) {
-        if (old.state() == MachineState.FAILED || old.state() == MachineState.MISSING) {
-            deletes.add(new Delete(old.id(), null, old.state() == MachineState.FAILED ? List.of() : after, null));
-        } else {
-            delete(entry.key(), old, after, entry.origin());
-        }
-        markGoing(entry.key(), old.id(), byKey.get(entry.key()));
-    }
-
-    private void delete(String key, Machine machine, List<Integer> after, @Nullable Origin origin) {
-        markGoing(key, machine.id(), null);
-        new Gate(plan.run()).checkRemovable(machine);
-        Subject subject = Subject.of(machine.id()).as(plan.step(StepKind.DELETE, ResourceType.MACHINE, key, List.of()));
-        deletes.add(new Delete(machine.id(), subject, after, origin));
-    }
-
-    /** A host that was made only for the machine goes with it. */
-    private void markGoing(String key, MachineId old, @Nullable MachineId successor) {
-        going.add(old);
-        if (successor != null) {
-            successors.put(old, successor);
-        }
-        Optional<Machine> host = old.parent().map(machines::get);
-        if (host.isPresent()
-                && machines.blueprint(host.get()).is(Blueprint.Trait.FOR_TENANT)
-                && !named.contains(host.get().id())) {
-            going.add(host.get().id());
-            RemoveIfVacant.remember(
-                    plan.inventory(),
-                    plan.members(),
-                    ResourceType.MACHINE,
-                    key,
-                    host.get().id());
-            if (successor != null) {
-                successors.put(host.get().id(), successor.root());
-            }
-        }
-    }
-
-    private void name(Bundle.Machine entry, MachineId machine) {
-        byKey.put(entry.key(), machine);
-        named.add(machine);
-    }
-
-    /** The stack cannot move what is not its own, so that keeps a host from being deleted or replaced. */
-    private void checkNothingStays(MachineId host, Machine machine, Predicate<UnitName> leaving) {
-        machine.tenants().units().stream()
-                .filter(leaving.negate())
-                .findFirst()
-                .ifPresent(unit -> refuse(host, "unit " + unit));
-        machines.containers(machine)
-                .filter(container -> !going.contains(container.id()))
-                .forEach(container -> {
-                    if (!machines.blueprint(container).is(Blueprint.Trait.FOR_TENANT)) {
-                        refuse(host, container.id().describe());
-                    }
-                    checkNothingStays(host, container, leaving);
-                });
-    }
-
-    private static void refuse(MachineId host, String tenant) {
-        throw Fault.of(
-                        ErrorCode.MACHINE_IN_USE,
-                        host.describe() + " cannot go: it has " + tenant + ", which is not this stack's")
-                .withHint("remove that first")
-                .refusal();
     }
 }

@@ -27,12 +27,13 @@ import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.Subject;
 import dev.berth.worker.decider.state.Table;
 import dev.berth.worker.decider.work.Gate;
-import dev.berth.worker.decider.work.Placer;
+import dev.berth.worker.decider.work.MachineChecker;
 import dev.berth.worker.decider.work.Rejection;
 import dev.berth.worker.decider.work.Removals;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -50,19 +51,21 @@ final class Plan {
     private final String stack;
     private final boolean force;
     private final long revision;
-    private final Placer placer;
+    private final MachineChecker checker;
     private final Table<Stack.Member> members;
     private final Map<StepKind, Integer> counts = new EnumMap<>(StepKind.class);
     private final Set<Fault> faults = new LinkedHashSet<>();
     private final List<Subject> vacated = new ArrayList<>();
     private final List<Conflict> conflicts = new ArrayList<>();
+    private final Map<MachineId, Integer> hostRepairs = new HashMap<>();
+    private boolean partlyRead;
 
     Plan(OpenRun run, String stack, Result.Task task, boolean force) {
         this.run = run;
         this.stack = stack;
         this.force = force;
         this.revision = run.inventory().counters().get(Inventory.Count.REVISION);
-        this.placer = new Placer(run);
+        this.checker = new MachineChecker(run);
         this.members = run.inventory().stacks().members(stack);
         run.outline(outline -> outline.doing(task).planned(new PlanFacts(stack, revision, null, List.of())));
     }
@@ -79,12 +82,8 @@ final class Plan {
         return stack;
     }
 
-    long revision() {
-        return revision;
-    }
-
-    Placer placer() {
-        return placer;
+    MachineChecker checker() {
+        return checker;
     }
 
     Table<Stack.Member> members() {
@@ -99,6 +98,17 @@ final class Plan {
 
     Provenance provenance() {
         return new Provenance(run.heading().id(), run.number(), null);
+    }
+
+    void checkRevision(@Nullable Long expected) {
+        if (expected != null && expected != revision) {
+            throw Fault.of(
+                            ErrorCode.STALE_REVISION,
+                            "the plan was made at revision " + expected + ", and the model is now at " + revision)
+                    .withField("ifRevision")
+                    .withHint("plan again")
+                    .refusal();
+        }
     }
 
     /** Counts one resource's step, and gives what its item says of it. */
@@ -127,6 +137,16 @@ final class Plan {
         vacated.forEach(subject -> run.add(new RemoveIfVacant(requireNonNull(subject.machine())), subject));
     }
 
+    /** The step that repairs a drifted host that was made for its containers, and so is no resource itself. */
+    int repairHost(Machine host) {
+        return hostRepairs.computeIfAbsent(
+                host.id(),
+                id -> run.add(
+                        new UpdateMachine(
+                                id, host.blueprint(), inventory().blueprints().join(host.blueprint(), id)),
+                        null));
+    }
+
     /** What a create sets is worth reading in a plan, and is not worth storing for each of 50,000 machines. */
     List<Change> initial(Map<String, String> fields) {
         return run.heading().dryRun() ? Changes.between(Map.of(), fields, Set.of()) : List.of();
@@ -148,8 +168,15 @@ final class Plan {
         run.outline(outline -> outline.noting(text));
     }
 
+    void faultInFile(Fault fault) {
+        partlyRead = true;
+        fault(fault);
+    }
+
     void fault(Fault fault) {
-        if (faults.size() < MAX_FAULTS) {
+        // What could not be read looks left out, and nobody should be told to unprotect or empty a machine for that.
+        boolean guardsRemoval = fault.code() == ErrorCode.MACHINE_PROTECTED || fault.code() == ErrorCode.MACHINE_IN_USE;
+        if (faults.size() < MAX_FAULTS && !(partlyRead && guardsRemoval)) {
             faults.add(fault);
         }
     }

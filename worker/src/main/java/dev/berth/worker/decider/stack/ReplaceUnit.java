@@ -17,6 +17,7 @@ import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.Progress;
 import dev.berth.worker.decider.run.Turn;
 import dev.berth.worker.decider.run.Work;
+import dev.berth.worker.decider.work.MachineChecker;
 import dev.berth.worker.decider.work.Placer;
 import dev.berth.worker.decider.work.UnitPlacer;
 import java.util.List;
@@ -51,17 +52,13 @@ public record ReplaceUnit(UnitName unit, Destination destination, List<Volume> b
                 return new Progress.Become(new MoveUnit(unit, on.machine(), false, rolling));
             }
             Application application = applications.get(unit.application());
-            Placer placer = new Placer(run);
+
             MachineSpec spec = Specs.withVolumes(application.template(), brought);
-            Placer.Checked checked = new UnitPlacer(
-                            run,
-                            placer,
-                            application,
-                            spec,
-                            new Provenance(run.heading().id(), run.number(), null))
+            MachineChecker.Checked checked = new UnitPlacer(
+                            run, application, spec, new Provenance(run.heading().id(), run.number(), null))
                     .check(placement);
             int first = run.size();
-            MachineId made = placer.make(checked, id -> null);
+            MachineId made = new Placer(run).make(checked, id -> null);
             IntStream.range(first, run.size()).forEach(run::expedite);
             return new Progress.Become(new MoveUnit(unit, made, true, rolling));
         } catch (Refusal refusal) {

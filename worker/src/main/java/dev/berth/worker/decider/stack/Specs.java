@@ -18,9 +18,7 @@ final class Specs {
         return MachineSpec.of(requireNonNullElse(settings.base(), fallback)).toBuilder()
                 .image(settings.image())
                 .constraints(settings.constraints())
-                .volumes(SpecLimits.volumes(
-                        Stream.concat(settings.disks().stream(), settings.storage().values().stream())
-                                .toList()))
+                .volumes(SpecLimits.volumes(settings.disksAndStorage()))
                 .networks(settings.networks())
                 .labels(settings.labels())
                 .userData(settings.userData())

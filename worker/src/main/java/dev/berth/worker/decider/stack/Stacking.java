@@ -2,8 +2,6 @@ package dev.berth.worker.decider.stack;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.berth.schemas.error.ErrorCode;
-import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.request.Op;
 import dev.berth.schemas.result.Result;
 import dev.berth.worker.decider.bundle.Bundle;
@@ -12,7 +10,7 @@ import dev.berth.worker.decider.bundle.Layout;
 import dev.berth.worker.decider.inventory.Stack;
 import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.WaitingLine;
-import dev.berth.worker.decider.work.NotYet;
+import dev.berth.worker.decider.work.Deferral;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -29,19 +27,10 @@ public final class Stacking {
     public static void apply(OpenRun run, Op.Apply op) {
         awaitTurn(run, op.stack());
         Plan plan = new Plan(run, op.stack(), APPLY, op.force());
-        Long expected = op.ifRevision();
-        if (expected != null && expected != plan.revision()) {
-            throw Fault.of(
-                            ErrorCode.STALE_REVISION,
-                            "the plan was made at revision " + expected + ", and the model is now at "
-                                    + plan.revision())
-                    .withField("ifRevision")
-                    .withHint("plan again")
-                    .refusal();
-        }
+        plan.checkRevision(op.ifRevision());
         BundleReader.Reading reading = BundleReader.read(
                 op.bundle(), requireNonNullElse(op.source(), op.stack()), op.overlays(), op.overlaySources());
-        reading.faults().forEach(plan::fault);
+        reading.faults().forEach(plan::faultInFile);
         reading.bundle().notices().forEach(plan::notice);
         compile(plan, reading.bundle(), op.allowDestroy(), false);
         run.leaveForRetry(op.guarded(op.allowDestroy(), null));
@@ -50,8 +39,10 @@ public final class Stacking {
     public static void destroy(OpenRun run, Op.DestroyStack op) {
         awaitTurn(run, op.stack());
         run.inventory().stacks().get(op.stack());
-        compile(new Plan(run, op.stack(), DESTROY, false), NOTHING, true, true);
-        run.leaveForRetry(op);
+        Plan plan = new Plan(run, op.stack(), DESTROY, false);
+        plan.checkRevision(op.ifRevision());
+        compile(plan, NOTHING, true, true);
+        run.leaveForRetry(new Op.DestroyStack(op.stack(), null));
     }
 
     /** Creates and updates come first, each as soon as it can. Deletes follow them all, dependants first. */
@@ -63,14 +54,15 @@ public final class Stacking {
         Layout layout = Layout.of(bundle, entry -> applications.unitsWanted(entry.name()));
         layout.faults().forEach(plan::fault);
         Storage storage = new Storage(plan, bundle, applications, layout.slots());
-        MachinePlanner machines = new MachinePlanner(plan, storage);
-        machines.plan(bundle);
-        UnitPlanner units = new UnitPlanner(plan, machines, storage);
+        DeclaredMachines declared = new DeclaredMachines();
+        MachineDeletes deletes = new MachineDeletes(plan, declared);
+        new MachinePlanner(plan, storage, declared, deletes).plan(bundle);
+        UnitPlanner units = new UnitPlanner(plan, declared, storage);
         applications.plan(layout.slots(), units);
 
         run.add(new Barrier(), null);
         plan.addVacancyDeletes();
-        machines.addDeletes(units::isLeaving);
+        deletes.addSteps(units::isLeaving);
         run.add(new Barrier(), null);
         applications.addDeletes();
         run.add(new CloseStack(destroying, applications.placementsToRecord()), null);
@@ -84,7 +76,7 @@ public final class Stacking {
         Long first = new WaitingLine(run.workspace(), run.heading().model(), line).head();
         if (!run.heading().dryRun()
                 && ((last != null && !last.hasEnded()) || (first != null && first < run.number()))) {
-            throw new NotYet(line, TURN_CHECK);
+            throw new Deferral(line, TURN_CHECK);
         }
     }
 }

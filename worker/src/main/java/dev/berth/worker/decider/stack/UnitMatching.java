@@ -34,24 +34,25 @@ final class UnitMatching {
     private final Map<UnitName, Machine> unmatched = new LinkedHashMap<>();
 
     /** {@code places} has each slot's, in order: empty where a machine of the unit's own will do. */
-    UnitMatching(Inventory inventory, MachinePlanner machines, String application, List<Optional<Place>> places) {
+    UnitMatching(Inventory inventory, DeclaredMachines declared, String application, List<Optional<Place>> places) {
         Applications applications = inventory.applications();
         applications
                 .units(application)
                 .forEach(unit ->
                         unmatched.put(unit, inventory.machines().get(requireNonNull(applications.machineOf(unit)))));
         if (places.stream().anyMatch(Optional::isPresent)) {
-            matchExactly(machines, places);
+            matchExactly(declared, places);
         }
         // Those that are left and worth most are kept, and take the open slots in the order of their numbers.
         List<UnitName> kept = unmatched.entrySet().stream()
                 .sorted(Comparator.comparing((Map.Entry<UnitName, Machine> unit) ->
-                                machines.isGoing(unit.getValue().id()))
+                                declared.isInGoing(unit.getValue().id()))
                         .thenComparing(unit -> unit.getValue().state() != MachineState.RUNNING)
-                        .thenComparing(unit -> machines.isNamed(unit.getValue().id())))
+                        .thenComparing(
+                                unit -> declared.isInNamed(unit.getValue().id())))
                 .limit(places.size() - (long) matches.size())
                 .map(Map.Entry::getKey)
-                .sorted(Comparator.comparing((UnitName unit) -> isOnItsOwn(machines, unit))
+                .sorted(Comparator.comparing((UnitName unit) -> isOnItsOwn(declared, unit))
                         .reversed()
                         .thenComparingLong(UnitName::number))
                 .toList();
@@ -63,7 +64,7 @@ final class UnitMatching {
                 .iterator();
         for (UnitName unit : kept) {
             int slot = open.next();
-            matches.put(slot, new Match(unit, places.get(slot).isEmpty() && isOnItsOwn(machines, unit)));
+            matches.put(slot, new Match(unit, places.get(slot).isEmpty() && isOnItsOwn(declared, unit)));
             unmatched.remove(unit);
         }
     }
@@ -79,21 +80,21 @@ final class UnitMatching {
         return Lists.reverse(List.copyOf(unmatched.keySet()));
     }
 
-    private boolean isOnItsOwn(MachinePlanner machines, UnitName unit) {
+    private boolean isOnItsOwn(DeclaredMachines declared, UnitName unit) {
         MachineId machine = requireNonNull(unmatched.get(unit)).id();
-        return !machines.isNamed(machine) && !machines.isGoing(machine);
+        return !declared.isInNamed(machine) && !declared.isInGoing(machine);
     }
 
-    private void matchExactly(MachinePlanner machines, List<Optional<Place>> places) {
+    private void matchExactly(DeclaredMachines declared, List<Optional<Place>> places) {
         Map<Place, Deque<UnitName>> standing = new HashMap<>();
         unmatched.forEach((unit, machine) -> {
             MachineId id = machine.id();
-            standing.computeIfAbsent(new Place(machines.successor(id), null), absent -> new ArrayDeque<>())
+            standing.computeIfAbsent(new Place(declared.successor(id), null), absent -> new ArrayDeque<>())
                     .add(unit);
             id.parent()
                     .ifPresent(host -> standing.computeIfAbsent(
                                     new Place(
-                                            machines.successor(host),
+                                            declared.successor(host),
                                             id.containerType().orElse(null)),
                                     absent -> new ArrayDeque<>())
                             .add(unit));

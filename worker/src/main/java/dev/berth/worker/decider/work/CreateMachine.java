@@ -7,7 +7,9 @@ import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.placement.UnitName;
 import dev.berth.worker.action.Answer;
+import dev.berth.worker.action.Token;
 import dev.berth.worker.decider.inventory.Machine;
+import dev.berth.worker.decider.inventory.Targets;
 import dev.berth.worker.decider.run.Progress;
 import dev.berth.worker.decider.run.Turn;
 import dev.berth.worker.decider.run.Work;
@@ -35,6 +37,7 @@ public record CreateMachine(MachineId machine) implements Work {
     @Override
     public Fault failed(Turn turn, Fault cause) {
         Fault fault = inContext(turn, cause);
+        noteIfInLaunch(turn);
         Machine held = turn.held(machine);
         if (held != null) {
             turn.machines().setStatus(held, held.status().didNotComeUp(fault));
@@ -43,6 +46,14 @@ public record CreateMachine(MachineId machine) implements Work {
             }
         }
         return fault;
+    }
+
+    private void noteIfInLaunch(Turn turn) {
+        Machine found = turn.machines().find(machine);
+        Token token = found == null ? null : found.status().token();
+        if (found != null && token != null && token.size() > 1) {
+            turn.workspace().abandoned().dropFromLaunch(turn.run().number(), Targets.of(turn.inventory(), found));
+        }
     }
 
     private Fault inContext(Turn turn, Fault cause) {

@@ -11,10 +11,12 @@ import dev.berth.worker.decider.run.Turn;
 import dev.berth.worker.decider.run.Work;
 
 /**
- * Deletes whatever carries an abandoned token, so that it need not wait for the sweep. It tries once: the token is on
- * the abandoned list, and the sweep keeps at it.
+ * Deletes whatever carries an abandoned token, so that it need not wait for the sweep. It soon gives up: the token is
+ * on the abandoned list, and the sweep keeps at it.
  */
 public record Discard(Target target) implements Work {
+    private static final int RETRIES = 3;
+
     /** Puts the machine's token on the abandoned list. */
     static Discard abandoning(Turn turn, Machine machine) {
         Target target = Targets.of(turn.inventory(), machine);
@@ -34,7 +36,8 @@ public record Discard(Target target) implements Work {
 
     @Override
     public Progress answered(Turn turn, Answer answer) {
-        if (answer instanceof Answer.InProgress) {
+        if (answer instanceof Answer.InProgress
+                || (answer instanceof Answer.Failed failed && failed.isTransient() && turn.failures() < RETRIES)) {
             return Progress.unfinished(answer);
         }
         Machine machine = turn.machines().find(target.machine());

@@ -40,7 +40,11 @@ public record RemoveMachine(MachineId machine, Set<Option> options) implements W
     public Progress advance(Turn turn) {
         Machine found = turn.machines().find(machine);
         if (found == null) {
-            return Progress.DONE;
+            return options.contains(Option.KEEP_INSTANCE) && !isKept(turn)
+                    ? new Progress.Failed(Fault.of(
+                            ErrorCode.MACHINE_NOT_FOUND,
+                            machine.describe() + " was removed by another request before its instance could be kept"))
+                    : Progress.DONE;
         }
         if (turn.held(machine) == null || found.state() != MachineState.REMOVING) {
             // Another step had it when this one was admitted, so what the gate saw then may have changed.
@@ -121,6 +125,12 @@ public record RemoveMachine(MachineId machine, Set<Option> options) implements W
             return forget(turn);
         }
         if (options.contains(Option.KEEP_INSTANCE)) {
+            if (status.before() == MachineState.REMOVING) {
+                turn.run()
+                        .outline(outline ->
+                                outline.noting("an earlier removal asked the provider to delete " + machine.describe()
+                                        + ", which cannot be called back: check that its instance is still there"));
+            }
             turn.workspace()
                     .abandoned()
                     .kept(turn.inventory().ref(), machine)
@@ -128,6 +138,14 @@ public record RemoveMachine(MachineId machine, Set<Option> options) implements W
             return forget(turn);
         }
         return Progress.delete(Targets.of(turn.inventory(), held));
+    }
+
+    private boolean isKept(Turn turn) {
+        return turn.workspace()
+                        .abandoned()
+                        .kept(turn.inventory().ref(), machine)
+                        .get()
+                != null;
     }
 
     private Progress forget(Turn turn) {

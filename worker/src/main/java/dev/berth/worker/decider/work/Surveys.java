@@ -77,7 +77,7 @@ public final class Surveys {
         if (run.stage() != Run.Stage.WAITING || workspace.now() - run.heading().acceptedAt() >= PATIENCE_MILLIS) {
             return true;
         }
-        throw new NotYet(NotYet.ADMISSION, Duration.ofMillis(25));
+        throw new Deferral(Deferral.ADMISSION, Duration.ofMillis(25));
     }
 
     private Survey survey(ModelRef model) {

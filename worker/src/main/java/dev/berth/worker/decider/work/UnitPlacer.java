@@ -41,20 +41,22 @@ public final class UnitPlacer {
 
     private final OpenRun run;
     private final Inventory inventory;
+    private final MachineChecker checker;
     private final Placer placer;
     private final Application application;
     private final Blueprint wanted;
-    private final Map<Request, Placer.Checked> checked = new HashMap<>();
+    private final Map<Request, MachineChecker.Checked> checked = new HashMap<>();
     /** Each zone's shapes, oldest first, so that choosing for one unit costs a look at each zone and not each shape. */
     private @Nullable List<Deque<Reusable>> reusable;
 
     private @Nullable List<String> zones;
 
     /** {@code spec} is what a machine made for one of the units should be. */
-    public UnitPlacer(OpenRun run, Placer placer, Application application, MachineSpec spec, Provenance provenance) {
+    public UnitPlacer(OpenRun run, Application application, MachineSpec spec, Provenance provenance) {
         this.run = run;
         this.inventory = run.inventory();
-        this.placer = placer;
+        this.checker = new MachineChecker(run);
+        this.placer = new Placer(run);
         this.application = application;
         this.wanted = new Blueprint(spec, Set.of(Blueprint.Trait.FOR_TENANT), provenance, application.name(), null);
     }
@@ -86,7 +88,7 @@ public final class UnitPlacer {
     }
 
     /** Checks a new machine for a unit, in the zone where the application has fewest. */
-    public Placer.Checked check(Placement placement) {
+    public MachineChecker.Checked check(Placement placement) {
         if (placement instanceof Placement.OverSsh) {
             throw Fault.of(ErrorCode.INVALID_PLACEMENT, "a unit cannot enlist a host")
                     .withHint("enlist it with berth add-machine ssh:HOST, then place the unit on that machine")
@@ -97,12 +99,12 @@ public final class UnitPlacer {
                 : zones().stream().min(Comparator.comparingInt(this::unitsIn)).orElse(null);
         return checked.computeIfAbsent(
                 new Request(placement, zone),
-                request -> placer.check(
+                request -> checker.check(
                         wanted.withSpec(wanted.spec().toBuilder().zone(zone).build()), placement));
     }
 
     public Machine checkHasRoom(Machine machine) {
-        Placer.checkUsable(machine);
+        machine.checkUsable();
         String name = machine.id().describe();
         if (inventory.machines().blueprint(machine).is(Blueprint.Trait.TAKES_NO_UNITS)) {
             throw new Refusal(ErrorCode.INVALID_PLACEMENT, name + " takes no units: its jobs lack host-units");
@@ -134,7 +136,7 @@ public final class UnitPlacer {
                     || !spec.volumes().isEmpty()
                     || !spec.labels().isEmpty();
             MachineSpec asked = spec.toBuilder()
-                    .constraints(placer.merged(spec.constraints()))
+                    .constraints(checker.merged(spec.constraints()))
                     .build();
             reusable =
                     needsItsOwn ? new ArrayList<>() : byZone(inventory.clean().fitting(asked));
@@ -182,8 +184,8 @@ public final class UnitPlacer {
 
     private List<String> zones() {
         if (zones == null) {
-            List<String> allowed = placer.merged(wanted.spec().constraints()).words(Constraint.ZONES);
-            zones = allowed.isEmpty() ? placer.rules().zones() : allowed;
+            List<String> allowed = checker.merged(wanted.spec().constraints()).words(Constraint.ZONES);
+            zones = allowed.isEmpty() ? checker.rules().zones() : allowed;
         }
         return zones;
     }

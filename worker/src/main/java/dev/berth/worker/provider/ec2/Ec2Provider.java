@@ -61,7 +61,7 @@ final class Ec2Provider implements Provider {
     @Override
     public List<Answer> create(ModelRef model, List<Order> orders) {
         Listing listing = list(model, targets(orders));
-        Turn turn = new Turn(clock);
+        CallBudget budget = new CallBudget(clock);
         Map<Token, Answer> notMade = new HashMap<>();
         orders.stream()
                 .filter(order -> order.target().imported() == null
@@ -69,22 +69,22 @@ final class Ec2Provider implements Provider {
                 .collect(Collectors.groupingBy(
                         order -> order.target().token().launch(), TreeMap::new, Collectors.toList()))
                 .values()
-                .forEach(members -> notMade.putAll(launches.launch(model, members, listing, turn)));
+                .forEach(members -> notMade.putAll(launches.launch(model, members, listing, budget)));
         return orders.stream()
                 .map(order -> listing.live(order.target())
-                        .map(instance -> bringUp(model, order, instance, turn))
+                        .map(instance -> bringUp(model, order, instance, budget))
                         .orElseGet(() -> notMade.getOrDefault(order.target().token(), notLive(order, listing))))
                 .toList();
     }
 
     @Override
     public List<Answer> update(ModelRef model, List<Order> orders) {
-        Turn turn = new Turn(clock);
+        CallBudget budget = new CallBudget(clock);
         return eachLive(
                 model,
                 orders,
                 (order, instance) -> resized(order, instance).isEmpty()
-                        ? bringUp(model, order, instance, turn)
+                        ? bringUp(model, order, instance, budget)
                         : new Answer.Failed(
                                 Fault.of(
                                                 ErrorCode.UNSUPPORTED,
@@ -115,7 +115,7 @@ final class Ec2Provider implements Provider {
                         .filter(target -> listing.live(target).isPresent())
                         .toList(),
                 listing,
-                new Turn(clock),
+                new CallBudget(clock),
                 notTerminated);
         return targets.stream()
                 .map(target -> notTerminated.getOrDefault(
@@ -189,10 +189,10 @@ final class Ec2Provider implements Provider {
                 : new Answer.Failed(Fault.of(ErrorCode.PROVIDER_REFUSED, "instance " + imported + " not found"));
     }
 
-    private Answer bringUp(ModelRef model, Order order, Ec2Instance instance, Turn turn) {
+    private Answer bringUp(ModelRef model, Order order, Ec2Instance instance, CallBudget budget) {
         if (instance.state() != InstanceStateName.RUNNING) {
             Optional<Answer> obstacle = instance.state() == InstanceStateName.STOPPED
-                    ? turn.attempt(() -> ec2.startInstances(request -> request.instanceIds(instance.id())))
+                    ? budget.attempt(() -> ec2.startInstances(request -> request.instanceIds(instance.id())))
                     : Optional.empty();
             return obstacle.orElse(waitFor("the instance to start", order));
         }
@@ -204,7 +204,7 @@ final class Ec2Provider implements Provider {
         List<String> dropped = Tags.dropped(current, wanted);
         Optional<Answer> obstacle = dropped.isEmpty() && current.entrySet().containsAll(wanted.entrySet())
                 ? Optional.empty()
-                : turn.attempt(() -> retag(instance, dropped, wanted));
+                : budget.attempt(() -> retag(instance, dropped, wanted));
         return obstacle.orElse(new Answer.Ready(instance.describe(types)));
     }
 
@@ -222,7 +222,8 @@ final class Ec2Provider implements Provider {
     }
 
     /** One protected instance fails a whole request, so a refused request is halved until that one stands alone. */
-    private void terminate(List<Target> targets, Listing listing, Turn turn, Map<Target, Answer> notTerminated) {
+    private void terminate(
+            List<Target> targets, Listing listing, CallBudget budget, Map<Target, Answer> notTerminated) {
         if (targets.isEmpty()) {
             return;
         }
@@ -231,11 +232,11 @@ final class Ec2Provider implements Provider {
                 .map(Ec2Instance::id)
                 .distinct()
                 .toList();
-        turn.attempt(() -> ec2.terminateInstances(request -> request.instanceIds(ids)))
+        budget.attempt(() -> ec2.terminateInstances(request -> request.instanceIds(ids)))
                 .ifPresent(obstacle -> {
                     if (targets.size() > 1 && obstacle instanceof Answer.Failed failed && !failed.isTransient()) {
                         Lists.partition(targets, (targets.size() + 1) / 2)
-                                .forEach(half -> terminate(half, listing, turn, notTerminated));
+                                .forEach(half -> terminate(half, listing, budget, notTerminated));
                     } else {
                         targets.forEach(target -> notTerminated.put(target, obstacle));
                     }

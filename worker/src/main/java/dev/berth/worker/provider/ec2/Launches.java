@@ -76,7 +76,7 @@ final class Launches {
     }
 
     /** Sends the parts that these members of one launch still need, and answers for those that it could not make. */
-    Map<Token, Answer> launch(ModelRef model, List<Order> members, Listing listing, Turn turn) {
+    Map<Token, Answer> launch(ModelRef model, List<Order> members, Listing listing, CallBudget budget) {
         Order last = Collections.max(
                 members, Comparator.comparingInt(order -> order.target().token().index()));
         Token token = last.target().token();
@@ -89,7 +89,7 @@ final class Launches {
             }
             while (progress.made <= token.index()) {
                 Optional<Answer> obstacle = reasonNotToSend(progress)
-                        .or(() -> turn.attempt(() -> sendNextPart(model, token, last.spec(), progress)));
+                        .or(() -> budget.attempt(() -> sendNextPart(model, token, last.spec(), progress)));
                 if (obstacle.isPresent()) {
                     return members.stream()
                             .map(order -> order.target().token())

@@ -13,6 +13,7 @@ import dev.berth.schemas.placement.ContainerType;
 import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.placement.Placement;
 import dev.berth.schemas.placement.Volume;
+import dev.berth.worker.decider.work.SpecLimits;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -67,7 +68,7 @@ class BundleReaderTest {
                         .put("user-data", "#cloud-config\npackages: [jq]\n")
                         .buildOrThrow());
         assertThat(Settings.of(settings.fields())).isEqualTo(settings);
-        assertThat(settings.volumes())
+        assertThat(SpecLimits.volumes(settings.disksAndStorage()))
                 .containsExactly(new Volume("fast", 10240), new Volume("fast", 10240), new Volume("", 1024));
     }
 

@@ -24,7 +24,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** A bundle's documents laid over one another: keys are checked and spelt one way, and values are not yet read. */
-final class Draft {
+final class MergedDocuments {
     private static final String KUBERNETES = "kubernetes";
     private static final int KEYS_IN_NOTICE = 30;
 
@@ -38,7 +38,7 @@ final class Draft {
     private final TreeSet<String> passedOver = new TreeSet<>();
     private boolean overlay;
 
-    Draft(Faults faults) {
+    MergedDocuments(Faults faults) {
         this.faults = faults;
     }
 
@@ -178,7 +178,7 @@ final class Draft {
 
     private static Map<String, Node.Entry> merge(Map<String, Node.Entry> under, Map<String, Node.Entry> over) {
         Map<String, Node.Entry> merged = new LinkedHashMap<>(under);
-        over.forEach((key, entry) -> merged.merge(key, entry, Draft::mergeEntry));
+        over.forEach((key, entry) -> merged.merge(key, entry, MergedDocuments::mergeEntry));
         return merged;
     }
 

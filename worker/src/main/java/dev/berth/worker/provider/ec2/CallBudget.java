@@ -13,7 +13,7 @@ import software.amazon.awssdk.core.exception.SdkException;
  * The changes that one call makes. It stops making them when its time is up or EC2 is in trouble, so that a call stays
  * short and does not hammer an account that is being throttled. What it leaves is asked for again.
  */
-final class Turn {
+final class CallBudget {
     private static final Duration LENGTH = Duration.ofSeconds(3);
     private static final Answer NEXT_TURN = new Answer.InProgress(Duration.ofMillis(200), "its turn to call EC2");
     private static final Answer HELD_BACK = new Answer.InProgress(Duration.ofSeconds(2), "EC2 to take more requests");
@@ -22,7 +22,7 @@ final class Turn {
     private @Nullable Instant end;
     private boolean troubled;
 
-    Turn(Clock clock) {
+    CallBudget(Clock clock) {
         this.clock = clock;
     }
 

@@ -7,6 +7,7 @@ import dev.berth.schemas.summary.StepKind;
 import dev.berth.worker.decider.inventory.Blueprint;
 import dev.berth.worker.decider.inventory.Blueprints;
 import dev.berth.worker.decider.inventory.Machine;
+import dev.berth.worker.decider.inventory.Machines;
 import dev.berth.worker.decider.inventory.ResourceType;
 import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.Subject;
@@ -16,7 +17,9 @@ import dev.berth.worker.decider.work.Nothing;
 import dev.berth.worker.provider.SpecDiff;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -25,18 +28,19 @@ import java.util.stream.Stream;
  * @param blueprint what it would have after a change in place
  * @param callsProvider whether that change needs the provider, and not only Berth's records
  */
-record Verdict(StepKind kind, List<Change> changes, Blueprint blueprint, boolean callsProvider) {
-    static Verdict of(Plan plan, Machine machine, Blueprint wanted) {
+record Comparison(StepKind kind, List<Change> changes, Blueprint blueprint, boolean callsProvider) {
+    static Comparison of(Plan plan, Machine machine, Blueprint wanted) {
         Blueprint present = plan.inventory().machines().blueprint(machine);
-        Blueprint next = plan.placer().recheck(wanted, machine).from(present.provenance());
-        Set<String> replacing = Set.copyOf(plan.placer().rules().replacedBy(present.spec(), next.spec(), machine.id()));
+        Blueprint next = plan.checker().recheck(wanted, machine).from(present.provenance());
+        Set<String> replacing =
+                Set.copyOf(plan.checker().rules().replacedBy(present.spec(), next.spec(), machine.id()));
         List<Change> changes = Changes.between(fields(present), fields(next), replacing);
         StepKind kind = !replacing.isEmpty() ? StepKind.REPLACE : changes.isEmpty() ? StepKind.SAME : StepKind.UPDATE;
         if (kind == StepKind.UPDATE) {
             new Gate(plan.run())
                     .checkPolicies(next, machine.id().containerType().orElse(null));
         }
-        return new Verdict(
+        return new Comparison(
                 kind,
                 changes,
                 next,
@@ -47,15 +51,20 @@ record Verdict(StepKind kind, List<Change> changes, Blueprint blueprint, boolean
     void keep(Plan plan, Machine machine, ResourceType type, String name, Subject subject) {
         OpenRun run = plan.run();
         Blueprints blueprints = plan.inventory().blueprints();
-        Fault drift = machine.status().drift();
-        List<Change> shown = drift == null
+        Optional<Machine> host = driftedHost(plan.inventory().machines(), machine);
+        String drift = Stream.concat(
+                        Stream.ofNullable(machine.status().drift()).map(Fault::message),
+                        host.map(each -> each.status().drift()).map(fault -> "its host: " + fault.message()).stream())
+                .collect(Collectors.joining("; "));
+        List<Change> shown = drift.isEmpty()
                 ? changes
-                : Stream.concat(Stream.of(new Change("drift", drift.message(), null, false)), changes.stream())
+                : Stream.concat(Stream.of(new Change("drift", drift, null, false)), changes.stream())
                         .toList();
-        Subject item = subject.as(plan.step(drift == null ? kind : StepKind.UPDATE, type, name, shown));
-        if (callsProvider || drift != null) {
+        Subject item = subject.as(plan.step(drift.isEmpty() ? kind : StepKind.UPDATE, type, name, shown));
+        if (callsProvider || !drift.isEmpty()) {
+            List<Integer> after = host.map(plan::repairHost).stream().toList();
             long number = blueprints.add(blueprint);
-            run.add(new UpdateMachine(machine.id(), number, blueprints.join(number, machine.id())), item);
+            run.add(new UpdateMachine(machine.id(), number, blueprints.join(number, machine.id())), item, after);
             return;
         }
         if (!blueprint.equals(blueprints.get(machine.blueprint()))) {
@@ -71,6 +80,16 @@ record Verdict(StepKind kind, List<Change> changes, Blueprint blueprint, boolean
         } else {
             run.add(new AwaitMachine(machine.id()), item);
         }
+    }
+
+    private static Optional<Machine> driftedHost(Machines machines, Machine container) {
+        return container
+                .id()
+                .parent()
+                .map(machines::get)
+                .filter(host -> host.state() == MachineState.RUNNING
+                        && host.status().drift() != null
+                        && machines.blueprint(host).is(Blueprint.Trait.FOR_TENANT));
     }
 
     private static Map<String, String> fields(Blueprint blueprint) {
