@@ -15,6 +15,7 @@ public record Base(String os, String version) {
 
     private static final Pattern GRAMMAR =
             Pattern.compile("([a-z][a-z0-9-]{0,31})@([0-9a-z][0-9a-z.-]{0,31})(?:/(?:stable|candidate|beta|edge))?");
+    private static final Pattern WINDOWS = Pattern.compile("win([0-9][0-9a-z]*)");
     private static final Map<String, String> SERIES = Pattern.compile("(\\S+)=(\\S+)")
             .matcher("""
                     precise=ubuntu@12.04 quantal=ubuntu@12.10 raring=ubuntu@13.04 saucy=ubuntu@13.10
@@ -25,7 +26,6 @@ public record Base(String os, String version) {
                     jammy=ubuntu@22.04 kinetic=ubuntu@22.10 lunar=ubuntu@23.04 mantic=ubuntu@23.10
                     noble=ubuntu@24.04 oracular=ubuntu@24.10 plucky=ubuntu@25.04 questing=ubuntu@25.10
                     resolute=ubuntu@26.04 centos7=centos@7 centos8=centos@8 centos9=centos@9
-                    win2012r2=windows@2012r2 win2016=windows@2016 win2019=windows@2019 win10=windows@10
                     buster=debian@10 bullseye=debian@11 bookworm=debian@12 trixie=debian@13
                     """)
             .results()
@@ -33,7 +33,9 @@ public record Base(String os, String version) {
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Base parse(String text) {
-        Matcher parts = GRAMMAR.matcher(SERIES.getOrDefault(text, text));
+        Matcher windows = WINDOWS.matcher(text);
+        Matcher parts =
+                GRAMMAR.matcher(windows.matches() ? "windows@" + windows.group(1) : SERIES.getOrDefault(text, text));
         if (!parts.matches()) {
             throw new Refusal(
                     ErrorCode.INVALID_BASE,
@@ -43,7 +45,7 @@ public record Base(String os, String version) {
     }
 
     public static boolean isSeries(String text) {
-        return SERIES.containsKey(text);
+        return SERIES.containsKey(text) || WINDOWS.matcher(text).matches();
     }
 
     @JsonValue

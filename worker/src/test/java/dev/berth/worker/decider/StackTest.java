@@ -397,4 +397,31 @@ class StackTest {
         assertThat(fleet.cloud.calls).containsExactly("update 0", "update 0/lxd/0", "update 0/lxd/1");
         assertThat(site.apply(bundle).status.message()).isEqualTo("no changes");
     }
+
+    @Test
+    void aUnitsMachineThatIsLookedUpIsNeitherChangedNorDeleted() {
+        site.apply("applications: {db: {num_units: 2, to: [new, 'lxd:new'], constraints: mem=1G}}");
+        String kept = "machines: {a: {lookup: 0}, b: {lookup: 1/lxd/0}}\n";
+        fleet.cloud.calls.clear();
+
+        assertThat(site.apply(kept + "applications: {db: {num_units: 2, to: [a, b], constraints: mem=2G}}")
+                        .state())
+                .isEqualTo(SUCCEEDED);
+        assertThat(site.apply(kept + "applications: {db: {num_units: 1, to: [a]}}", DESTROY)
+                        .state())
+                .isEqualTo(SUCCEEDED);
+        assertThat(site.destroy().state()).isEqualTo(SUCCEEDED);
+        assertThat(fleet.cloud.calls).isEmpty();
+        assertThat(fleet.feed.states()).containsExactly("0 running", "1 running", "1/lxd/0 running");
+    }
+
+    @Test
+    void anImportUnderAKeyThatHasAMachineIsNotPassedOverInSilence() {
+        fleet.cloud.makeByHand("legacy");
+        site.apply("machines: {db: {}}");
+
+        assertThat(site.apply("machines: {db: {import: legacy}}").status.notices())
+                .containsExactly(
+                        "machine db was made by the stack, so legacy is not imported: to import it, give it a new key");
+    }
 }

@@ -123,11 +123,11 @@ public final class Machines {
         inventory.blueprints().leave(machine.blueprint(), machine.member());
     }
 
-    public void unprotect(MachineId id) {
+    public void dropTrait(MachineId id, Blueprint.Trait trait) {
         Machine machine = get(id);
         Blueprint blueprint = blueprint(machine);
-        if (blueprint.is(Blueprint.Trait.PROTECTED)) {
-            rebuild(machine, inventory.blueprints().add(blueprint.without(Blueprint.Trait.PROTECTED)));
+        if (blueprint.is(trait)) {
+            rebuild(machine, inventory.blueprints().add(blueprint.without(trait)));
         }
     }
 

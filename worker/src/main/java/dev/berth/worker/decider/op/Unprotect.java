@@ -5,6 +5,7 @@ import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.request.Op;
 import dev.berth.worker.decider.inventory.Application;
 import dev.berth.worker.decider.inventory.Applications;
+import dev.berth.worker.decider.inventory.Blueprint;
 import dev.berth.worker.decider.inventory.Machines;
 import dev.berth.worker.decider.run.OpenRun;
 import dev.berth.worker.decider.run.Subject;
@@ -19,7 +20,7 @@ final class Unprotect {
                 outline.doing(op.applications().isEmpty() ? Tasks.UNPROTECT_MACHINES : Tasks.UNPROTECT_RESOURCES));
         for (MachineId id : RemoveMachines.listed(run, op.machines())) {
             try {
-                machines.unprotect(id);
+                machines.dropTrait(id, Blueprint.Trait.PROTECTED);
                 run.add(new Nothing(), Subject.of(id));
             } catch (Refusal refusal) {
                 run.refuse(new Nothing(), Subject.of(id), refusal.fault());

@@ -57,7 +57,7 @@ final class MachineDeletes {
     void leftOver(Bundle.Machine entry, Machine old, List<Integer> after) {
         if (old.state() == MachineState.FAILED) {
             // It has no instance to protect, and the next try is protected in its place.
-            machines.unprotect(old.id());
+            machines.dropTrait(old.id(), Blueprint.Trait.PROTECTED);
             deletes.add(new Delete(old.id(), null, List.of(), null));
         } else if (old.state() == MachineState.MISSING) {
             deletes.add(new Delete(old.id(), null, after, null));

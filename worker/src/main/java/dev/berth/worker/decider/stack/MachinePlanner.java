@@ -69,10 +69,7 @@ final class MachinePlanner {
     void plan(Bundle bundle) {
         bundle.machines().values().stream()
                 .filter(entry -> entry.lookup() != null)
-                .forEach(entry -> plan.attempt(
-                        entry.origin(),
-                        () -> declared.name(
-                                entry.key(), Lookups.one(plan.inventory(), requireNonNull(entry.lookup())))));
+                .forEach(entry -> plan.attempt(entry.origin(), () -> lookUp(entry)));
         for (Table.Row<Stack.Member> row : plan.members(ResourceType.MACHINE)) {
             Machine machine = machines.find(requireNonNull(row.value().machine()));
             Bundle.Machine entry = bundle.machines().get(row.value().name());
@@ -92,6 +89,13 @@ final class MachinePlanner {
         }
         recorded.forEach((key, unlisted) ->
                 unlisted.forEach(machine -> plan.attempt(null, () -> deletes.unlisted(key, machine))));
+    }
+
+    /** A machine that was made for a unit would otherwise go when its last unit does, though the bundle names it. */
+    private void lookUp(Bundle.Machine entry) {
+        MachineId found = Lookups.one(plan.inventory(), requireNonNull(entry.lookup()));
+        machines.dropTrait(found, Blueprint.Trait.FOR_TENANT);
+        declared.name(entry.key(), found);
     }
 
     private void plan(Bundle.Machine entry, List<Machine> earlier) {
@@ -123,6 +127,10 @@ final class MachinePlanner {
             List<Change> forced = forcedBy(entry, current, wanted, host);
             if (forced.isEmpty() && comparison.kind() != StepKind.REPLACE) {
                 declared.name(entry.key(), current.id());
+                if (entry.imported() != null && current.imported() == null) {
+                    plan.notice("machine " + entry.key() + " was made by the stack, so " + entry.imported()
+                            + " is not imported: to import it, give it a new key");
+                }
                 comparison.keep(
                         plan, machines.get(current.id()), ResourceType.MACHINE, entry.key(), Subject.of(current.id()));
             } else {

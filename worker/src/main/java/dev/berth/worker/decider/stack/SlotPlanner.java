@@ -155,10 +155,10 @@ final class SlotPlanner {
         return new Planned(unit, machine.id(), null, false);
     }
 
-    /** Null unless the machine was made for this application, which alone gives it its settings. */
+    /** Null unless the machine takes its settings from this application: it was made for it, and is not looked up. */
     private @Nullable Comparison comparison(Slot slot, Machine machine) {
         Blueprint present = machines.blueprint(machine);
-        if (!slot.application().equals(present.application())) {
+        if (!slot.application().equals(present.application()) || declared.isNamed(machine.id())) {
             return null;
         }
         List<Volume> brought = storage.onMachineOf(slot);

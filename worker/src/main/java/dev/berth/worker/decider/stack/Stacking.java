@@ -49,7 +49,7 @@ public final class Stacking {
     private static void compile(Plan plan, Bundle bundle, boolean allowDestroy, boolean destroying) {
         OpenRun run = plan.run();
         run.inventory().stacks().begin(plan.stack(), run.number());
-        plan.resumeDeletes();
+
         ApplicationPlanner applications = new ApplicationPlanner(plan, bundle);
         Layout layout = Layout.of(bundle, entry -> applications.unitsWanted(entry.name()));
         layout.faults().forEach(plan::fault);
@@ -57,6 +57,7 @@ public final class Stacking {
         DeclaredMachines declared = new DeclaredMachines();
         MachineDeletes deletes = new MachineDeletes(plan, declared);
         new MachinePlanner(plan, storage, declared, deletes).plan(bundle);
+        plan.resumeDeletes();
         UnitPlanner units = new UnitPlanner(plan, declared, storage);
         applications.plan(layout.slots(), units);
 

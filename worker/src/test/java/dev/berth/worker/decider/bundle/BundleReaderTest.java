@@ -244,4 +244,13 @@ class BundleReaderTest {
         assertThat(bundle.applications().get("web").settings().base())
                 .isEqualTo(expected == null ? null : new Base("ubuntu", expected));
     }
+
+    @Test
+    void jujusWindowsSeriesAreBases() {
+        assertThat(Bundles.read("applications: {a: {series: win2016}, b: {charm: 'cs:~team/win2012hvr2/nova-3'}}")
+                        .applications()
+                        .values())
+                .extracting(application -> application.settings().base())
+                .containsExactly(new Base("windows", "2016"), new Base("windows", "2012hvr2"));
+    }
 }
