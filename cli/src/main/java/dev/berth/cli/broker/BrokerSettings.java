@@ -60,12 +60,13 @@ record BrokerSettings(Path logs, int port, int controllerPort, String password) 
         settings.put("offsets.topic.replication.factor", (short) 1);
         settings.put("transaction.state.log.replication.factor", (short) 1);
         settings.put("transaction.state.log.min.isr", 1);
-        // After a crash each partition's last segment is read through, and the dead process's session must run out.
+        // After a crash each partition's last segment is read through.
         settings.put("log.segment.bytes", 64 * MIB);
         settings.put("offsets.topic.segment.bytes", 4 * MIB);
         settings.put("transaction.state.log.segment.bytes", 4 * MIB);
-        settings.put("broker.session.timeout.ms", 1500);
-        settings.put("broker.heartbeat.interval.ms", 300);
+        // Neither a pause nor a stop may leave the partitions without a leader: see KafkaNode.
+        settings.put("broker.session.timeout.ms", Integer.MAX_VALUE);
+        settings.put("controlled.shutdown.enable", false);
         settings.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", 1000);
     }
 

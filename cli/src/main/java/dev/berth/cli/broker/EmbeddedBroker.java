@@ -20,10 +20,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.EligibleLeaderReplicasVersion;
@@ -35,10 +32,10 @@ import org.slf4j.LoggerFactory;
 public final class EmbeddedBroker implements AutoCloseable {
     public static final String CLIENT_FILE = "kafka.properties";
 
-    private final KafkaRaftServer server;
+    private final KafkaNode server;
     private final BrokerSettings settings;
 
-    private EmbeddedBroker(KafkaRaftServer server, BrokerSettings settings) {
+    private EmbeddedBroker(KafkaNode server, BrokerSettings settings) {
         this.server = server;
         this.settings = settings;
     }
@@ -49,19 +46,18 @@ public final class EmbeddedBroker implements AutoCloseable {
         Exit.Procedure halt = (status, message) -> halt(settings.logs(), message);
         Exit.setHaltProcedure(halt);
         Exit.setExitProcedure(halt);
-        KafkaRaftServer server;
+        KafkaNode server;
         try {
             if (!Files.exists(settings.logs())) {
                 format(settings.logs());
             }
-            server = new KafkaRaftServer(KafkaConfig.apply(settings.server(), false), Time.SYSTEM);
-            server.startup();
+            server = KafkaNode.start(settings);
         } catch (Exception e) {
             throw new Refusal(
                     ErrorCode.UNAVAILABLE,
                     "the embedded broker cannot start on " + settings.logs() + ": "
                             + FileFaults.fullDisk(folder.folder().path())
-                                    .orElse(Throwables.getRootCause(e).getMessage()));
+                                    .orElse(Throwables.getRootCause(e).toString()));
         }
         folder.write(
                 CLIENT_FILE,
@@ -81,8 +77,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     @Override
     public void close() {
-        server.shutdown();
-        server.awaitShutdown();
+        server.close();
     }
 
     /** Kafka ends the process when it cannot go on, most often for a failed write, and says little about it. */

@@ -98,6 +98,7 @@ public final class Follower {
                 String flaw = follow(start, firsts, listener);
                 LOG.warn("Rebuilding the view, because {}", flaw);
                 caughtUp = false;
+                progress.forget();
                 store.clear();
             }
         }

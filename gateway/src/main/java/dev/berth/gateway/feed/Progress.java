@@ -44,6 +44,11 @@ final class Progress {
         due.forEach(waiter -> waiter.reached().complete(waiter.offset()));
     }
 
+    /** For a view that is about to be emptied. Whoever asks from now on waits for the new one. */
+    synchronized void forget() {
+        positions.clear();
+    }
+
     private long behind(TopicPartition partition, long offset) {
         return Math.max(0, offset - positions.getOrDefault(partition, 0L));
     }
