@@ -188,11 +188,13 @@ final class Stepper {
         run.end(index, fault);
         extendGrace(run);
         runner.stir(run);
-        // The list runs from the latest waiter to the first.
-        Deque<StepRef> waiters = new ArrayDeque<>();
-        for (; waiter != null; waiter = runOf(waiter).step(waiter.step()).nextWaiter()) {
-            waiters.push(waiter);
-        }
+        // The list runs from the latest waiter to the first. After a long stop it can lead to a run that has been
+// forgotten, and those beyond that one are long past their deadlines.
+Deque<StepRef> waiters = new ArrayDeque<>();
+while (waiter != null && workspace.runs().find(waiter.run()) != null) {
+waiters.push(waiter);
+waiter = runOf(waiter).step(waiter.step()).nextWaiter();
+}
         waiters.forEach(this::wake);
     }
 
