@@ -1,8 +1,8 @@
 package dev.berth.worker.decider;
-import dev.berth.schemas.summary.RequestState;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.berth.schemas.summary.RequestState;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -33,17 +33,18 @@ class ExpiryTest {
     }
 
     @Test
-void aStepEndsThoughARequestThatOnceWaitedForItHasBeenForgotten() {
-Feed.Report host = fleet.send("'op':'add-machines','machines':[{}]");
-Feed.Report waiter = fleet.send("'id':'waiter','op':'add-machines','machines':[{'placement':'lxd:0'}]");
-fleet.send("'op':'cancel','request':'waiter'");
-assertThat(waiter.state()).isEqualTo(RequestState.CANCELLED);
-assertThat(fleet.stored.remove("run/" + waiter.status.run())).isNotNull();
+    void aStepEndsThoughARequestThatOnceWaitedForItHasBeenForgotten() {
+        Feed.Report host = fleet.send("'op':'add-machines','machines':[{}]");
+        Feed.Report waiter = fleet.send("'id':'waiter','op':'add-machines','machines':[{'placement':'lxd:0'}]");
+        fleet.send("'op':'cancel','request':'waiter'");
+        assertThat(waiter.state()).isEqualTo(RequestState.CANCELLED);
+        assertThat(fleet.stored.remove("run/" + waiter.status.run())).isNotNull();
 
-assertThat(fleet.finish(host).state()).isEqualTo(RequestState.SUCCEEDED);
-}
+        assertThat(fleet.finish(host).state()).isEqualTo(RequestState.SUCCEEDED);
+    }
 
-@Test void aFleetThatOnlyEverRunsForAMomentStillForgets() {
+    @Test
+    void aFleetThatOnlyEverRunsForAMomentStillForgets() {
         for (int start = 0; start < 2; start++) {
             fleet.now += Duration.ofDays(40).toMillis();
             fleet.pass(Duration.ofSeconds(1));

@@ -164,6 +164,22 @@ class UnitsTest {
     }
 
     @Test
+    void aProtectedUnitKeepsNoOtherMachineOfItsLease() {
+        addUnits("'count':2,'ttl':'10m'");
+        fleet.addMachines("{'placement':'lxd:1'}");
+        fleet.run("'op':'remove-units','units':['web/1']");
+        new Bundles(fleet, "site", "deploy").apply("applications: {web: {protect: true}}");
+        assertThat(fleet.feed.machines()).hasSize(3);
+
+        fleet.pass(Duration.ofMinutes(11));
+
+        assertThat(fleet.feed.machines())
+                .extracting(machine -> machine.id().text())
+                .containsExactly("0");
+        assertThat(fleet.cloud.machines()).containsExactly("0");
+    }
+
+    @Test
     void aBlockOnlyDelaysTheEndOfALease() {
         fleet.run("'op':'add-machines','ttl':'1m','machines':[{}]");
         fleet.run("'op':'block','level':'remove-object'");

@@ -3,6 +3,7 @@ package dev.berth.worker.decider.op;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.inventory.MachineState;
+import dev.berth.schemas.placement.MachineId;
 import dev.berth.schemas.placement.UnitName;
 import dev.berth.schemas.request.Op;
 import dev.berth.worker.decider.inventory.Inventory;
@@ -75,10 +76,13 @@ public final class Leasing {
         run.outline(outline ->
                 outline.doing(Tasks.REMOVE_MACHINES).noting("the lease of request " + lease.request() + " ran out"));
         List<UnitName> units = inventory.leases().units(lease.run());
-        if (units.isEmpty()) {
-            new Removals(run)
-                    .removeAll(
-                            inventory.blueprints().leasedBy(lease.run()).toList(), Set.of(RemoveMachine.Option.FORCE));
+        List<MachineId> machines = inventory.blueprints().leasedBy(lease.run()).toList();
+        // Units go first, but those that cannot go must not keep the lease's other machines.
+        if (!machines.isEmpty()
+                && units.stream()
+                        .allMatch(unit ->
+                                inventory.applications().get(unit.application()).protect())) {
+            new Removals(run).removeAll(machines, Set.of(RemoveMachine.Option.FORCE));
         } else {
             RemoveUnits.remove(run, units);
         }

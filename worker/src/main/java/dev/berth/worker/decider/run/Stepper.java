@@ -189,12 +189,12 @@ final class Stepper {
         extendGrace(run);
         runner.stir(run);
         // The list runs from the latest waiter to the first. After a long stop it can lead to a run that has been
-// forgotten, and those beyond that one are long past their deadlines.
-Deque<StepRef> waiters = new ArrayDeque<>();
-while (waiter != null && workspace.runs().find(waiter.run()) != null) {
-waiters.push(waiter);
-waiter = runOf(waiter).step(waiter.step()).nextWaiter();
-}
+        // forgotten, and those beyond that one are long past their deadlines.
+        Deque<StepRef> waiters = new ArrayDeque<>();
+        while (waiter != null && workspace.runs().find(waiter.run()) != null) {
+            waiters.push(waiter);
+            waiter = runOf(waiter).step(waiter.step()).nextWaiter();
+        }
         waiters.forEach(this::wake);
     }
 
