@@ -4,11 +4,13 @@ import static com.google.common.base.Verify.verify;
 import static java.util.Objects.requireNonNull;
 
 import io.vertx.core.Future;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 
 /** One request for real containers, against bare calls to the engine at whichever concurrency serves them best. */
 abstract class RealContainers implements Scenario {
@@ -43,11 +45,6 @@ abstract class RealContainers implements Scenario {
     }
 
     @Override
-    public int mostWarmRuns() {
-        return 1;
-    }
-
-    @Override
     public Map<String, Map<String, Object>> providers() {
         return Map.of(
                 name(),
@@ -63,21 +60,23 @@ abstract class RealContainers implements Scenario {
                     .min(Map.Entry.comparingByValue())
                     .orElseThrow();
             concurrencies = List.of(bare.getKey());
-            double seconds = timeBerth(berth.api(), engine, size);
-            return List.of(
-                    new Figure("Berth", seconds, "s"),
-                    new Figure("bare calls", bare.getValue(), "s"),
-                    new Figure("bare calls at once", bare.getKey(), "best"));
+            List<Figure> figures = new ArrayList<>(timeBerth(berth, engine, size));
+            figures.add(new Figure("bare calls", bare.getValue(), "s"));
+            figures.add(new Figure("bare calls at once", bare.getKey(), "best"));
+            return figures;
         }
     }
 
-    private double timeBerth(Api api, Http engine, int size) {
+    private List<Figure> timeBerth(Standalone berth, Http engine, int size) {
+        Api api = berth.api();
         String model = api.newModel(name());
         long before = countRunning(engine).await();
         try {
+            IntFunction<Figure> cpu = berth.cpuPerItem();
             double seconds = api.run(Api.addMachines(model, "real", List.of(Map.of("count", size))), size);
+            List<Figure> figures = List.of(new Figure("Berth", seconds, "s"), cpu.apply(size));
             checkRunning(engine, before + size);
-            return seconds;
+            return figures;
         } finally {
             api.submit(Map.of("model", model, "op", "destroy-model")).await();
             checkRunning(engine, before);

@@ -18,6 +18,8 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -56,6 +58,10 @@ public final class Executor implements AutoCloseable {
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Backlog backlog;
     private final Unacknowledged unacknowledged = new Unacknowledged();
+    private final HeldOutcomes held = new HeldOutcomes(
+            this::report,
+            (delay, task) -> CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS)
+                    .execute(task));
     private final Thread poller;
     private final List<Thread> callers;
     /** Replaced when the partitions are, since the jobs that are dropped then never finish. */
@@ -103,6 +109,7 @@ public final class Executor implements AutoCloseable {
     @Override
     public void close() {
         closing = true;
+        held.release();
         consumer.wakeup();
         callers.forEach(Thread::interrupt);
         Uninterruptibles.joinUninterruptibly(poller, CLOSE_PATIENCE.multipliedBy(3));
@@ -153,11 +160,11 @@ public final class Executor implements AutoCloseable {
                 new TopicPartition(record.topic(), record.partition()),
                 record.offset(),
                 action.tasks().size());
-        AtomicLong held = backlogBytes;
+        AtomicLong bytes = backlogBytes;
         long share = record.value().length / Math.max(1, action.tasks().size());
-        held.addAndGet(share * action.tasks().size());
+        bytes.addAndGet(share * action.tasks().size());
         Runnable done = () -> {
-            held.addAndGet(-share);
+            bytes.addAndGet(-share);
             acknowledge.run();
         };
         return action.tasks().stream().map(task -> new Job(action, task, done));
@@ -171,10 +178,14 @@ public final class Executor implements AutoCloseable {
                 long start = System.nanoTime();
                 List<Outcome> outcomes = caller.perform(jobs, System.currentTimeMillis());
                 if (!closing) {
-                    meters.record(jobs.get(0).task().call(), outcomes, Duration.ofNanos(System.nanoTime() - start));
-                    report(jobs, outcomes);
+                    Duration took = Duration.ofNanos(System.nanoTime() - start);
+                    meters.record(jobs.get(0).task().call(), outcomes, took);
+                    held.add(jobs, outcomes, took);
                 }
                 backlog.finish(jobs);
+                if (backlog.size() == 0) {
+                    held.release();
+                }
             }
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();

@@ -36,7 +36,7 @@ public record DockerSettings(
         @JsonProperty("per-host") @Nullable Integer perHost,
         double rate)
         implements BackEndSettings {
-    private static final int DEFAULT_CONCURRENCY = 8;
+    private static final int DEFAULT_CONCURRENCY = 16;
 
     public DockerSettings {
         Settings.checkLimits(concurrency, perHost, rate);
