@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public record SshAddress(@Nullable String user, String host, int port) {
     public static final int DEFAULT_PORT = 22;
     private static final Pattern GRAMMAR = Pattern.compile("(?:([A-Za-z0-9_][A-Za-z0-9._-]{0,63})@)?"
-            + "(?:([A-Za-z0-9][A-Za-z0-9._-]{0,252})|\\[([0-9A-Fa-f:.]{2,45})\\])"
+            + "(?:([A-Za-z0-9][A-Za-z0-9._-]{0,252})|\\[(?=[^\\]]*:)([0-9A-Fa-f:.]{2,45})\\])"
             + "(?::([1-9][0-9]{0,4}))?");
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

@@ -10,6 +10,7 @@ class GrammarFuzzIT {
                 "0/lxd/1",
                 "kvm:7",
                 "zone=a",
+                "[.1]",
                 "ssh:me@[::1]:2222",
                 "mem=1.5G cores=2 tags=a,^b instance-type=t3\\ x",
                 "ubuntu@22.04/edge",
