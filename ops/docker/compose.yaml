@@ -14,7 +14,8 @@ x-berth: &berth
 services:
   # Whoever can reach this broker is an administrator, so its port is not published.
   kafka:
-    image: apache/kafka:4.4.0
+    # A lone 4.3 or 4.4 broker that is killed can leave a transaction open for good: see docs/operations/failover.md.
+    image: apache/kafka:4.2.2
     environment:
       CLUSTER_ID: YmVydGgtY29tcG9zZS0wMQ
       KAFKA_NODE_ID: 1
