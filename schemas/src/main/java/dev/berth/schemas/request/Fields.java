@@ -1,7 +1,5 @@
 package dev.berth.schemas.request;
 
-import dev.berth.schemas.error.ErrorCode;
-import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.text.Durations;
 import java.time.Duration;
@@ -25,24 +23,20 @@ final class Fields {
 
     static <T> T required(String field, @Nullable T given) {
         if (given == null) {
-            throw invalid(field, field + " is required");
+            throw Refusal.invalid(field, field + " is required");
         }
         return given;
     }
 
     static void atLeast(String field, @Nullable Integer given, int least) {
         if (given != null && given < least) {
-            throw invalid(field, field + " must be at least " + least);
+            throw Refusal.invalid(field, field + " must be at least " + least);
         }
     }
 
     static void within(String field, @Nullable Duration given, Duration most) {
         if (given != null && (given.toMillis() <= 0 || given.compareTo(most) > 0)) {
-            throw invalid(field, field + " must be above 0 and at most " + Durations.format(most));
+            throw Refusal.invalid(field, field + " must be above 0 and at most " + Durations.format(most));
         }
-    }
-
-    static Refusal invalid(String field, String message) {
-        return Fault.of(ErrorCode.INVALID_REQUEST, message).withField(field).refusal();
     }
 }

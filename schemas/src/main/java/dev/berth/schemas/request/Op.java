@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.text.Names;
 import java.time.Duration;
 import java.util.List;
@@ -41,7 +42,7 @@ public sealed interface Op {
         public AddMachines {
             machines = Fields.list(machines);
             if (machines.isEmpty()) {
-                throw Fields.invalid("machines", "machines needs at least one entry");
+                throw Refusal.invalid("machines", "machines needs at least one entry");
             }
             Limits.checkItems(
                     "machines",
@@ -63,7 +64,7 @@ public sealed interface Op {
             machines = Fields.list(machines);
             labels = Fields.sorted(labels);
             if (machines.isEmpty() == (labels.isEmpty() && request == null)) {
-                throw Fields.invalid("machines", "give either machines, or a selector: labels (not empty) or request");
+                throw Refusal.invalid("machines", "give either machines, or a selector: labels (not empty) or request");
             }
             Limits.checkItems("machines", machines.size());
             if (request != null) {
@@ -79,7 +80,7 @@ public sealed interface Op {
             machines = Fields.list(machines);
             applications = Fields.list(applications);
             if (machines.isEmpty() && applications.isEmpty()) {
-                throw Fields.invalid("machines", "give machines or applications");
+                throw Refusal.invalid("machines", "give machines or applications");
             }
             applications.forEach(name -> Names.APPLICATION.check("applications", name));
             Limits.checkItems("machines", machines.size() + (long) applications.size());
@@ -125,7 +126,7 @@ public sealed interface Op {
         public RemoveUnits {
             units = Fields.list(units);
             if (units.isEmpty()) {
-                throw Fields.invalid("units", "units needs at least one entry");
+                throw Refusal.invalid("units", "units needs at least one entry");
             }
             Limits.checkItems("units", units.size());
         }
@@ -151,7 +152,7 @@ public sealed interface Op {
         public Scale {
             Names.APPLICATION.check("application", application);
             if ((units == null) == (delta == null)) {
-                throw Fields.invalid("units", "give either units or delta");
+                throw Refusal.invalid("units", "give either units or delta");
             }
             Fields.atLeast("units", units, 0);
             Fields.atLeast("min", min, 0);
@@ -188,7 +189,7 @@ public sealed interface Op {
             overlaySources = Fields.list(overlaySources);
             overlaySources.forEach(name -> checkSource("overlaySources", name));
             if (!overlaySources.isEmpty() && overlaySources.size() != overlays.size()) {
-                throw Fields.invalid("overlaySources", "overlaySources needs one name for each overlay");
+                throw Refusal.invalid("overlaySources", "overlaySources needs one name for each overlay");
             }
         }
 
@@ -198,7 +199,7 @@ public sealed interface Op {
 
         private static void checkSource(String field, @Nullable String name) {
             if (name != null && name.length() > Limits.SOURCE_CHARACTERS) {
-                throw Fields.invalid(field, "a file's name is limited to " + Limits.SOURCE_CHARACTERS + " characters");
+                throw Refusal.invalid(field, "a file's name is limited to " + Limits.SOURCE_CHARACTERS + " characters");
             }
         }
     }
@@ -225,7 +226,7 @@ public sealed interface Op {
         public Block {
             Fields.required("level", level);
             if (message != null && message.length() > Limits.BLOCK_MESSAGE_CHARACTERS) {
-                throw Fields.invalid(
+                throw Refusal.invalid(
                         "message", "message is limited to " + Limits.BLOCK_MESSAGE_CHARACTERS + " characters");
             }
         }

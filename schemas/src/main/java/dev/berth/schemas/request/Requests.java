@@ -175,7 +175,7 @@ public final class Requests {
     }
 
     private static Refusal notUnicode(String field) {
-        return Fields.invalid(field, field + " holds text that is not Unicode: half of a surrogate pair");
+        return Refusal.invalid(field, field + " holds text that is not Unicode: half of a surrogate pair");
     }
 
     private static void checkSize(int bytes) {

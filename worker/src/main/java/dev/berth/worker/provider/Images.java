@@ -20,12 +20,12 @@ public record Images(Map<Base, String> byBase, @Nullable String fallback) {
         Map<Base, String> byBase = new HashMap<>();
         entries.forEach((key, image) -> {
             if (image == null || image.isBlank()) {
-                throw Settings.invalid(key, "the image for " + key + " is empty");
+                throw Refusal.invalid(key, "the image for " + key + " is empty");
             }
             if (!key.equals(DEFAULT)) {
                 Base base = Refusal.inField(key, () -> Base.parse(key));
                 if (byBase.put(base, image) != null) {
-                    throw Settings.invalid(key, "the image for " + base + " is given twice");
+                    throw Refusal.invalid(key, "the image for " + base + " is given twice");
                 }
             }
         });

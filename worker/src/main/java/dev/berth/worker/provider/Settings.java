@@ -1,7 +1,5 @@
 package dev.berth.worker.provider;
 
-import dev.berth.schemas.error.ErrorCode;
-import dev.berth.schemas.error.Fault;
 import dev.berth.schemas.error.Refusal;
 import org.jspecify.annotations.Nullable;
 
@@ -15,24 +13,20 @@ public final class Settings {
         checkCalls("concurrency", concurrency);
         checkCalls("per-host", perHost);
         if (!Double.isFinite(rate) || rate < 0) {
-            throw invalid("rate", "rate must be a number of calls a second, or 0 for no limit");
+            throw Refusal.invalid("rate", "rate must be a number of calls a second, or 0 for no limit");
         }
     }
 
     public static <T> T required(String key, @Nullable T given) {
         if (given == null) {
-            throw invalid(key, key + " is required");
+            throw Refusal.invalid(key, key + " is required");
         }
         return given;
     }
 
-    public static Refusal invalid(String key, String message) {
-        return Fault.of(ErrorCode.INVALID_REQUEST, message).withField(key).refusal();
-    }
-
     private static void checkCalls(String key, @Nullable Integer calls) {
         if (calls != null && (calls < 1 || calls > MAX_CONCURRENCY)) {
-            throw invalid(key, key + " must be from 1 to " + MAX_CONCURRENCY);
+            throw Refusal.invalid(key, key + " must be from 1 to " + MAX_CONCURRENCY);
         }
     }
 }

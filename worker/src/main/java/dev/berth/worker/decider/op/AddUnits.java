@@ -30,7 +30,7 @@ final class AddUnits {
         checkPlacements(op);
         Application application = application(run, op);
         if (op.ttl() != null && application.protect()) {
-            throw invalid("ttl", "ttl cannot go with a protected application: a lease must be able to end");
+            throw Refusal.invalid("ttl", "ttl cannot go with a protected application: a lease must be able to end");
         }
         run.outline(outline -> outline.doing(Tasks.ADD_UNITS));
         UnitPlacer placer = new UnitPlacer(run, application, application.template(), Leasing.provenance(run, op.ttl()));
@@ -77,7 +77,7 @@ final class AddUnits {
 
     private static void checkPlacements(Op.AddUnits op) {
         if (op.to().size() > op.copies()) {
-            throw invalid(
+            throw Refusal.invalid(
                     "to", "there are " + op.to().size() + " placements for " + Spelling.count(op.copies(), "unit"));
         }
         if (op.to().size() == 1 && op.copies() > 1) {
@@ -122,15 +122,11 @@ final class AddUnits {
         }
         List<String> changed = SpecDiff.between(current, template);
         if (!changed.isEmpty()) {
-            throw invalid(
+            throw Refusal.invalid(
                     "application",
                     "application " + op.application() + " exists with other settings (" + String.join(", ", changed)
                             + "), which add-units cannot change");
         }
         return existing;
-    }
-
-    private static Refusal invalid(String field, String message) {
-        return Fault.of(ErrorCode.INVALID_REQUEST, message).withField(field).refusal();
     }
 }

@@ -76,12 +76,13 @@ public final class Leasing {
         run.outline(outline ->
                 outline.doing(Tasks.REMOVE_MACHINES).noting("the lease of request " + lease.request() + " ran out"));
         List<UnitName> units = inventory.leases().units(lease.run());
-        List<MachineId> machines = inventory.blueprints().leasedBy(lease.run()).toList();
         // Units go first, but those that cannot go must not keep the lease's other machines.
-        if (!machines.isEmpty()
-                && units.stream()
-                        .allMatch(unit ->
-                                inventory.applications().get(unit.application()).protect())) {
+        boolean noUnitCanGo = units.stream()
+                .allMatch(
+                        unit -> inventory.applications().get(unit.application()).protect());
+        List<MachineId> machines =
+                noUnitCanGo ? inventory.blueprints().leasedBy(lease.run()).toList() : List.of();
+        if (!machines.isEmpty()) {
             new Removals(run).removeAll(machines, Set.of(RemoveMachine.Option.FORCE));
         } else {
             RemoveUnits.remove(run, units);

@@ -64,7 +64,7 @@ public final class Abandoned {
         return entry.goesWithHost()
                 && host != null
                 && workspace.inventory(entry.model()).machines().find(host) == null
-                && kept(entry.model(), host).get() == null;
+                && !isKept(entry.model(), host);
     }
 
     /** Positions are never reused, so a late answer about one cannot clear another token. */
@@ -100,6 +100,10 @@ public final class Abandoned {
     /** Set for a machine removed with {@code keepInstance}, for as long as that request is remembered. */
     public Draft.Cell<Kept> kept(ModelRef model, MachineId machine) {
         return workspace.draft().cell(Key.of(Kept.class, model.uuid() + "/kept/" + machine));
+    }
+
+    public boolean isKept(ModelRef model, MachineId machine) {
+        return kept(model, machine).get() != null;
     }
 
     public void forgetKept(ModelRef model, MachineId machine, long run) {

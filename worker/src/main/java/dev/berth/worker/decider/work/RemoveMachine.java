@@ -40,7 +40,10 @@ public record RemoveMachine(MachineId machine, Set<Option> options) implements W
     public Progress advance(Turn turn) {
         Machine found = turn.machines().find(machine);
         if (found == null) {
-            return options.contains(Option.KEEP_INSTANCE) && !isKept(turn)
+            return options.contains(Option.KEEP_INSTANCE)
+                            && !turn.workspace()
+                                    .abandoned()
+                                    .isKept(turn.inventory().ref(), machine)
                     ? new Progress.Failed(Fault.of(
                             ErrorCode.MACHINE_NOT_FOUND,
                             machine.describe() + " was removed by another request before its instance could be kept"))
@@ -138,14 +141,6 @@ public record RemoveMachine(MachineId machine, Set<Option> options) implements W
             return forget(turn);
         }
         return Progress.delete(Targets.of(turn.inventory(), held));
-    }
-
-    private boolean isKept(Turn turn) {
-        return turn.workspace()
-                        .abandoned()
-                        .kept(turn.inventory().ref(), machine)
-                        .get()
-                != null;
     }
 
     private Progress forget(Turn turn) {

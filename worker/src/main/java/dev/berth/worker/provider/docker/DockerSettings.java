@@ -2,6 +2,7 @@ package dev.berth.worker.provider.docker;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.placement.Constraint;
 import dev.berth.worker.provider.BackEndSettings;
 import dev.berth.worker.provider.Images;
@@ -43,7 +44,7 @@ public record DockerSettings(
         Endpoint engine = parse(endpoint, cert);
         if (cert != null || key != null || ca != null) {
             if (engine instanceof Endpoint.UnixSocket) {
-                throw Settings.invalid("endpoint", "cert, key and ca go with a tcp endpoint, not a unix socket");
+                throw Refusal.invalid("endpoint", "cert, key and ca go with a tcp endpoint, not a unix socket");
             }
             Settings.required("cert", cert);
             Settings.required("key", key);

@@ -65,7 +65,7 @@ public record Ec2Settings(
         if (endpoint != null
                 && (endpoint.getHost() == null
                         || !String.valueOf(endpoint.getScheme()).matches("https?"))) {
-            throw Settings.invalid("endpoint", "endpoint must be an http:// or https:// URL");
+            throw Refusal.invalid("endpoint", "endpoint must be an http:// or https:// URL");
         }
         subnets = requireNonNullElse(subnets, Map.of());
         zones = requireNonNullElse(zones, List.of());
@@ -80,11 +80,11 @@ public record Ec2Settings(
         checkAll("security-groups", securityGroups, "sg-\\w+", "a security group id, such as sg-0abc");
         checkAll("networks", networks, "(sg|subnet)-\\w+", "the id of a security group or a subnet");
         if (!subnets.isEmpty() && !zones.isEmpty()) {
-            throw Settings.invalid("zones", "give subnets or zones, not both: the subnets' keys are the zones");
+            throw Refusal.invalid("zones", "give subnets or zones, not both: the subnets' keys are the zones");
         }
         if (instanceTypes != null
                 && (instanceTypes.isEmpty() || instanceTypes.stream().anyMatch(Objects::isNull))) {
-            throw Settings.invalid("instance-types", "instance-types must list at least one type, and no empty entry");
+            throw Refusal.invalid("instance-types", "instance-types must list at least one type, and no empty entry");
         }
         checkTagsAndPools(tags, pools);
         Settings.checkLimits(concurrency, perHost, requireNonNullElse(requestRate, RATE));
@@ -112,7 +112,7 @@ public record Ec2Settings(
     private static void checkAll(String key, Collection<String> values, String pattern, String expected) {
         for (String value : values) {
             if (value == null || !value.matches(pattern)) {
-                throw Settings.invalid(key, key + ": \"" + value + "\" is not " + expected);
+                throw Refusal.invalid(key, key + ": \"" + value + "\" is not " + expected);
             }
         }
     }

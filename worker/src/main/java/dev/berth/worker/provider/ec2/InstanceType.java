@@ -3,6 +3,7 @@ package dev.berth.worker.provider.ec2;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.placement.Constraint;
 import dev.berth.schemas.placement.Constraints;
 import dev.berth.worker.provider.Settings;
@@ -28,10 +29,10 @@ public record InstanceType(
         name = Settings.required("name", name);
         arch = requireNonNullElse(arch, AMD64);
         if (!arch.equals(AMD64) && !arch.equals(ARM64)) {
-            throw Settings.invalid("arch", "the arch of " + name + " must be amd64 or arm64");
+            throw Refusal.invalid("arch", "the arch of " + name + " must be amd64 or arm64");
         }
         if (cores < 1 || mem < 1 || cpuPower < 0) {
-            throw Settings.invalid("name", name + " needs cores and mem (in MiB) above 0, and no negative cpu-power");
+            throw Refusal.invalid("name", name + " needs cores and mem (in MiB) above 0, and no negative cpu-power");
         }
         cpuPower = cpuPower == 0 ? 100L * cores : cpuPower;
     }

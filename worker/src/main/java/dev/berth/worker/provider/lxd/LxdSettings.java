@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.berth.schemas.error.ErrorCode;
 import dev.berth.schemas.error.Fault;
+import dev.berth.schemas.error.Refusal;
 import dev.berth.schemas.placement.Constraint;
 import dev.berth.worker.provider.BackEndSettings;
 import dev.berth.worker.provider.Images;
@@ -60,12 +61,11 @@ public record LxdSettings(
             Settings.required("key", key);
             Settings.required("server-cert", serverCert);
         } else if (cert != null || key != null || serverCert != null) {
-            throw Settings.invalid(
-                    "endpoint", "cert, key and server-cert go with an https endpoint, not a unix socket");
+            throw Refusal.invalid("endpoint", "cert, key and server-cert go with an https endpoint, not a unix socket");
         }
         requireNonNullElse(remotes, Map.<String, String>of()).forEach((name, url) -> {
             if (url == null || !url.startsWith("https://")) {
-                throw Settings.invalid("remotes." + name, "the remote " + name + " must be an https:// address");
+                throw Refusal.invalid("remotes." + name, "the remote " + name + " must be an https:// address");
             }
         });
     }

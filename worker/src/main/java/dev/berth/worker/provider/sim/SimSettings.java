@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.berth.schemas.error.Refusal;
 import dev.berth.worker.provider.Provider;
 import dev.berth.worker.provider.ProviderRules;
 import dev.berth.worker.provider.ProviderSettings;
@@ -35,10 +36,10 @@ public record SimSettings(
     public SimSettings {
         zones = requireNonNullElse(zones, List.of());
         if (failRate < 0 || failRate > 1) {
-            throw Settings.invalid("fail-rate", "fail-rate must be from 0 to 1");
+            throw Refusal.invalid("fail-rate", "fail-rate must be from 0 to 1");
         }
         if (capacity != null && capacity < 0) {
-            throw Settings.invalid("capacity", "capacity must be 0 or more");
+            throw Refusal.invalid("capacity", "capacity must be 0 or more");
         }
         Settings.checkLimits(concurrency, null, rate);
     }

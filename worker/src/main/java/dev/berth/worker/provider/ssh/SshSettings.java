@@ -39,12 +39,12 @@ public record SshSettings(
         Settings.required("known-hosts", knownHosts);
         for (String entry : Settings.required("allow", allow)) {
             if (entry == null || !ENTRY.matcher(entry).matches()) {
-                throw Settings.invalid(
+                throw Refusal.invalid(
                         "allow", "invalid host pattern \"" + entry + "\": write it like *.lab.example or 10.0.3.*");
             }
         }
         if (port != null && (port < 1 || port > 65_535)) {
-            throw Settings.invalid("port", "port must be from 1 to 65535");
+            throw Refusal.invalid("port", "port must be from 1 to 65535");
         }
     }
 

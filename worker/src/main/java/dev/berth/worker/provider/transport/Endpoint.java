@@ -27,7 +27,7 @@ public sealed interface Endpoint {
         if (text.startsWith(UNIX + "/")) {
             return new UnixSocket(Path.of(text.substring(UNIX.length())));
         }
-        Refusal invalid = Settings.invalid(
+        Refusal invalid = Refusal.invalid(
                 "endpoint",
                 "invalid endpoint \"" + text + "\": write unix:///path/to/socket or " + scheme + "://host:port");
         Matcher address = Pattern.compile(scheme + "://([\\w.:\\[\\]-]+)/?").matcher(text);
